@@ -1,0 +1,14 @@
+from .cluster import ExpandingApprovals as ExpandingApprovals
+from .cluster import GreedyCapture as GreedyCapture
+from .cluster import KMedian as KMedian
+from .cluster import LocalCapture as LocalCapture
+from .cluster import MinimumRho as MinimumRho
+from .cluster import ProportionalClustering as ProportionalClustering
+from .cluster import ProportionalKMedian as ProportionalKMedian
+from .cluster import audit_clustering as audit_clustering
+from .debias import INLP as INLP
+from .debias import LEACE as LEACE
+from .debias import ConstrainedClassifier as ConstrainedClassifier
+from .debias import GroupThresholds as GroupThresholds
+from .debias import audit_predictions as audit_predictions
+from .errors import InputError as InputError
