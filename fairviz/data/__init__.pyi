@@ -1,0 +1,11 @@
+from .datasets import Labelled as Labelled
+from .datasets import Places as Places
+from .datasets import Summary as Summary
+from .examples import LABELLED_EXAMPLES as LABELLED_EXAMPLES
+from .examples import PLACES_EXAMPLES as PLACES_EXAMPLES
+from .examples import labelled_example as labelled_example
+from .examples import places_example as places_example
+from .outlines import read_outline as read_outline
+from .outlines import world_outline as world_outline
+from .recipe import Encoding as Encoding
+from .source import Source as Source
