@@ -1,0 +1,82 @@
+"""Training features, centred and scaled by one overall number, on the GPU when there is one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from fairviz.debias.model import Eraser, Model
+from fairviz.errors import InputError
+
+_BLOCK = 2_048
+
+
+def tensor(values: np.ndarray) -> torch.Tensor:
+    """A float32 copy on the device that does the training."""
+    return torch.tensor(values, dtype=torch.float32, device="cuda" if torch.cuda.is_available() else "cpu")
+
+
+def array(values: torch.Tensor) -> np.ndarray:
+    """A float64 copy that holds nothing of torch."""
+    return np.array(values.detach().cpu().numpy(), dtype=np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The directions that weights may use: orthonormal, and uncorrelated over the training rows."""
+
+    axes: torch.Tensor  # rank x d, float64
+    scatter: torch.Tensor  # the rows' sum of squares along each axis
+
+    @property
+    def rank(self) -> int:
+        return len(self.axes)
+
+    def without(self, directions: torch.Tensor) -> "Space":
+        """What is left at right angles to some independent directions of this space."""
+        kept = torch.linalg.qr(self.axes @ directions.T, mode="complete").Q[:, len(directions) :]
+        scatter, turn = torch.linalg.eigh(kept.T * self.scatter @ kept)
+        return Space((kept @ turn).T @ self.axes, scatter.clamp(min=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """X is (the user's rows - mean) / scale, and `space` is its span."""
+
+    X: torch.Tensor
+    mean: np.ndarray
+    scale: float
+    space: Space
+
+    def model(self, weights: torch.Tensor, eraser: Eraser | None = None) -> Model:
+        """The model in the user's units, from weights on X followed by an intercept."""
+        values = array(weights)
+        return Model(self.mean, values[:-1] / self.scale, float(values[-1]), eraser=eraser)
+
+
+def standardise(X: np.ndarray, scale: float | None = None) -> Features:
+    """Centre the rows and, unless a scale is given, bring their overall deviation to 1."""
+    with np.errstate(invalid="ignore"):
+        mean = X.mean(axis=0, dtype=np.float64)
+    if not np.isfinite(mean).all():
+        raise InputError(
+            f"Feature {np.isfinite(mean).argmin()} (counting from 0) is missing or infinite somewhere."
+        )
+    low, high = X.min(axis=0), X.max(axis=0)
+    mean = np.where(low == high, low, mean)
+    reach = float(np.maximum(high - mean, mean - low).max()) or 1.0  # dividing by it keeps squares finite
+
+    scaled = tensor(np.empty(0)).new_empty(X.shape)
+    gram = scaled.new_zeros((X.shape[1],) * 2, dtype=torch.float64)
+    for start in range(0, len(X), _BLOCK):
+        block = torch.from_numpy((X[start : start + _BLOCK] - mean) / reach).to(gram.device)
+        scaled[start : start + _BLOCK] = block
+        gram.addmm_(block.T, block)
+    scale = scale or reach * float(gram.trace() / X.size) ** 0.5 or 1.0
+
+    scatter, axes = torch.linalg.eigh(gram)
+    offset = np.where(low == high, 0, mean / reach) * np.finfo(np.result_type(X, np.float32)).eps
+    rounding = 1e-12 * scatter[-1] + len(X) * (axes.T**2 @ torch.from_numpy(offset**2).to(gram.device))
+    real = scatter > rounding  # a direction that varies by no more than rounding is not there
+    space = Space(axes.T[real], scatter[real] * (reach / scale) ** 2)
+    return Features(scaled.mul_(reach / scale), mean, scale, space)

@@ -1,0 +1,118 @@
+"""Many logistic regressions on the same rows, solved as one matrix problem.
+
+Each minimises sum_i logloss(w'x_i + b, t_i) + |w|^2 / 2C, as scikit-learn does, by its own L-BFGS.
+They share the two matrix products of an iteration. The Hessian is close to mean(p(1-p)) X'X + I/C,
+which is diagonal along the axes of a `Space`, and that preconditions them at no cost.
+"""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+from torch.linalg import vecdot
+
+from fairviz.debias.features import Features, Space, standardise, tensor
+from fairviz.debias.model import Model
+from fairviz.debias.rows import Rows, need_both_classes
+from fairviz.errors import InputError
+
+TOLERANCE = 3e-3  # error left in the weights, relative to their size
+_MEMORY = 8
+_MAX_ITERATIONS = 300
+
+
+def fit_logistic(
+    X: Tensor,
+    space: Space,
+    targets: Tensor,
+    C: float = 1.0,
+    start: Tensor | None = None,
+    tolerance: float = TOLERANCE,
+    heartbeat: Callable[[], None] = lambda: None,
+) -> Tensor:
+    """For each row of 0/1 `targets`, weights within `space` followed by an intercept.
+
+    X is centred, and each target has both values. `start` is an earlier answer, in this or a wider space.
+    """
+    if not 0 < C < float("inf"):
+        raise InputError(f"C must be a positive number, not {C!r}.")
+    axes = torch.block_diag(space.axes.float(), X.new_ones(1, 1))
+    scatter = torch.cat([space.scatter.float(), X.new_full((1,), len(X))])
+    ridge = torch.cat([X.new_full((space.rank,), 1 / C), X.new_zeros(1)])
+
+    def logits_of(weights: Tensor) -> Tensor:
+        full = weights @ axes
+        return torch.addmm(full[:, -1:], full[:, :-1], X.T)
+
+    def gradient_at(weights: Tensor, errors: Tensor) -> Tensor:
+        return torch.cat([errors @ X, errors.sum(1, keepdim=True)], 1) @ axes.T + ridge * weights
+
+    if start is None:
+        weights = X.new_zeros(len(targets), space.rank + 1)
+        weights[:, -1] = targets.mean(1).logit()
+    else:
+        weights = start @ axes.T
+    logits = logits_of(weights)
+    p = logits.sigmoid()
+    gradient = gradient_at(weights, p - targets)
+
+    answer, active = weights.clone(), torch.arange(len(targets), device=X.device)
+    history: list[tuple[Tensor, Tensor]] = []
+    for iteration in range(_MAX_ITERATIONS):
+        heartbeat()
+        variance = p.addcmul_(p, p, value=-1)
+        hessian = variance.mean(1, keepdim=True).clamp(min=1e-9) * scatter + ridge
+        direction = -_solve(gradient, hessian, history)
+        slope = vecdot(gradient, direction)
+        size = vecdot(weights[:, :-1] ** 2, hessian[:, :-1])
+        going = -slope > (tolerance**2 * size + 1e-7 if iteration else 0)
+        if not going.any():
+            break
+        if going.sum() <= 0.75 * len(going):  # dropping the finished ones copies, so wait for a few
+            active, weights, gradient, direction, slope, logits, variance, targets = (
+                each[going]
+                for each in (active, weights, gradient, direction, slope, logits, variance, targets)
+            )
+            history = [(moved[going], turned[going]) for moved, turned in history]
+
+        along = logits_of(direction)
+        curvature = variance.mul_(along).mul_(along).sum(1) + vecdot(ridge * direction, direction)
+        step = (-slope / curvature.clamp(min=1e-30)).clamp(0, 4)[:, None]  # one Newton step along the line
+        logits.addcmul_(along, step)
+        for _ in range(30):
+            p = torch.sigmoid(logits, out=variance)
+            moved = step * direction
+            new_gradient = gradient_at(weights + moved, p - targets)
+            overshot = (vecdot(new_gradient, direction) > 0.5 * slope.abs() + 1e-7)[:, None]
+            if not overshot.any():
+                break
+            logits.addcmul_(along, -0.5 * step * overshot)
+            step = torch.where(overshot, step / 2, step)
+        history = [*history[1 - _MEMORY :], (moved, new_gradient - gradient)]
+        weights, gradient = weights + moved, new_gradient
+        answer[active] = weights
+    return answer @ axes
+
+
+def _solve(gradient: Tensor, hessian: Tensor, history: list[tuple[Tensor, Tensor]]) -> Tensor:
+    """L-BFGS's two-loop recursion, for every row at once, from a diagonal Hessian."""
+    if not history:
+        return gradient / hessian
+    moved, turned = history[-1]
+    curvature = vecdot(moved, turned)[:, None]
+    inverse = torch.where(curvature > 1e-20, 1 / curvature, 0)
+    share = inverse * vecdot(moved, gradient)[:, None]
+    inner = _solve(gradient - share * turned, hessian, history[:-1])
+    return inner + moved * (share - inverse * vecdot(turned, inner)[:, None])
+
+
+def fit_head(features: Features, y: Tensor, space: Space | None = None, C: float = 1.0) -> Tensor:
+    """The task's own logistic regression."""
+    return fit_logistic(features.X, space or features.space, y[None], C, tolerance=TOLERANCE / 10)[0]
+
+
+def fit_baseline(train: Rows, C: float = 1.0) -> Model:
+    """Logistic regression with no regard to fairness: what every method is measured against."""
+    need_both_classes(train.y, "training")
+    features = standardise(train.X)
+    return features.model(fit_head(features, tensor(train.y), C=C))

@@ -1,0 +1,152 @@
+"""The one deployable model that every method returns. It runs on NumPy alone.
+
+Each row is computed by its own dot products. A matrix product would round differently from one
+batch to another, and a row near the threshold could then change its answer with its neighbours.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairviz.debias.groups import Key, find_groups
+from fairviz.debias.rows import same_length
+from fairviz.errors import InputError
+
+_BLOCK = 256  # rows at a time: small enough to stay in cache
+
+
+@dataclass(frozen=True, eq=False)
+class Eraser:
+    """x -> x - (x - mean) read' write. Both are rank x d; for INLP both are the removed directions."""
+
+    read: np.ndarray
+    write: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Hidden:
+    """One layer of ReLUs."""
+
+    weights: np.ndarray  # units x d
+    bias: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Predicts positive where a row's score is above its threshold. Inputs are in the user's units.
+
+    The head is blind to whatever the eraser removes, so it takes rows erased or not.
+    """
+
+    mean: np.ndarray
+    weights: np.ndarray  # one for each feature, or for each hidden unit
+    bias: float
+    threshold: float = 0.0
+    hidden: Hidden | None = None
+    eraser: Eraser | None = None
+    group_thresholds: tuple[tuple[Key, float], ...] = ()  # the last group that holds a row sets its threshold
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The protected attributes that `predict` needs."""
+        return tuple(dict.fromkeys(name for key, _ in self.group_thresholds for name, _ in key))
+
+    @property
+    def needs_attributes(self) -> bool:
+        return bool(self.group_thresholds)
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        """The rows with the eraser applied, in their own units. float32 stays float32."""
+        X = self._checked(X)
+        erased = X.astype(np.result_type(X, np.float32))
+        if self.eraser is not None and len(self.eraser.read):
+            read, write = self.eraser.read, np.ascontiguousarray(self.eraser.write.T)
+            self._fill(erased, X, lambda rows: self.mean + rows - _times(_times(rows, read), write))
+        return erased
+
+    def scores(self, X: np.ndarray) -> np.ndarray:
+        """The head's log-odds for each row."""
+        X = self._checked(X)
+        return self._fill(np.empty(len(X)), X, self._head)
+
+    def thresholds(self, Z: pd.DataFrame | None) -> np.ndarray | float:
+        """Each row's threshold. A row in none of the groups gets the common one."""
+        if not self.needs_attributes:
+            return self.threshold
+        if Z is None or set(self.attributes) - set(Z.columns):
+            raise InputError(f"This model needs these attributes to predict: {', '.join(self.attributes)}.")
+        result = np.full(len(Z), self.threshold)
+        for names in dict.fromkeys(tuple(name for name, _ in key) for key, _ in self.group_thresholds):
+            known = np.flatnonzero(Z[list(names)].notna().all(axis=1))
+            if known.size:
+                groups, lookup = find_groups(Z[list(names)].iloc[known], "inter"), dict(self.group_thresholds)
+                own = (groups.cells.T @ np.array([lookup.get(key, np.nan) for key in groups.keys]))[
+                    groups.cell
+                ]
+                result[known] = np.where(np.isnan(own), result[known], own)
+        return result
+
+    def predict(self, X: np.ndarray, Z: pd.DataFrame | None = None) -> np.ndarray:
+        """True for the rows called positive."""
+        if self.needs_attributes and Z is not None:
+            same_length(features=X, attributes=Z)
+        return self.scores(X) > self.thresholds(Z)
+
+    def to_parts(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        """Contiguous arrays, and the rest as JSON can hold it."""
+        arrays = {"mean": self.mean, "weights": self.weights}
+        for prefix, part in (("hidden", self.hidden), ("eraser", self.eraser)):
+            arrays |= {f"{prefix}.{name}": array for name, array in vars(part).items()} if part else {}
+        rest = {
+            "bias": float(self.bias),
+            "threshold": float(self.threshold),
+            "group_thresholds": [
+                [[list(pair) for pair in key], float(at)] for key, at in self.group_thresholds
+            ],
+        }
+        return {name: np.array(array, order="C") for name, array in arrays.items()}, rest
+
+    @classmethod
+    def from_parts(cls, arrays: Mapping[str, np.ndarray], rest: Mapping[str, Any]) -> "Model":
+        """The model that `to_parts` took apart."""
+        return cls(
+            mean=arrays["mean"],
+            weights=arrays["weights"],
+            bias=rest["bias"],
+            threshold=rest["threshold"],
+            hidden=Hidden(arrays["hidden.weights"], arrays["hidden.bias"])
+            if "hidden.bias" in arrays
+            else None,
+            eraser=Eraser(arrays["eraser.read"], arrays["eraser.write"]) if "eraser.read" in arrays else None,
+            group_thresholds=tuple((tuple(map(tuple, key)), at) for key, at in rest["group_thresholds"]),
+        )
+
+    def _head(self, rows: np.ndarray) -> np.ndarray:
+        if self.hidden is not None:
+            rows = np.maximum(_times(rows, self.hidden.weights) + self.hidden.bias, 0)
+        return _times(rows, self.weights[None])[:, 0] + self.bias
+
+    def _checked(self, X: np.ndarray) -> np.ndarray:
+        X = np.asarray(X)
+        if X.ndim != 2 or X.shape[1] != len(self.mean):
+            raise InputError(f"This model takes {len(self.mean)} features a row, but the shape is {X.shape}.")
+        return X
+
+    def _fill(
+        self, out: np.ndarray, X: np.ndarray, compute: Callable[[np.ndarray], np.ndarray]
+    ) -> np.ndarray:
+        for start in range(0, len(X), _BLOCK):
+            rows = X[start : start + _BLOCK]
+            if not np.isfinite(rows).all():
+                row = start + int(np.isfinite(rows).all(axis=1).argmin())
+                raise InputError(f"Row {row} (counting from 0) has a feature that is missing or infinite.")
+            out[start : start + _BLOCK] = compute(rows - self.mean)
+        return out
+
+
+def _times(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """rows @ matrix.T in the matrix's precision, each entry rounded alike in any batch."""
+    return np.vecdot(np.ascontiguousarray(rows, matrix.dtype)[:, None, :], np.ascontiguousarray(matrix))
