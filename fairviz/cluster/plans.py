@@ -1,0 +1,120 @@
+"""From centers to a measured, audited plan."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fairviz.cluster import auditing, checks, rules, sampling
+from fairviz.cluster.problem import Problem
+from fairviz.cluster.results import Audit, Plan
+from fairviz.errors import InputError
+from fairviz.progress import Progress, silent
+
+
+def evaluate(
+    problem: Problem,
+    centers: ArrayLike,
+    k: int | None = None,
+    *,
+    sample: int | None = None,
+    delta: float = 0.05,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Plan:
+    """Measure and audit a plan made elsewhere: coordinates anywhere or, for a cost matrix, column numbers.
+
+    `k` sets the entitlement and defaults to the number of centers. The audit is exact unless `sample`
+    gives a number of points to draw.
+    """
+    if problem.space is None:
+        sites = checks.rows(centers, "centers", problem.n_candidates)
+    else:
+        sites = checks.table(centers, "centers", problem.metric, problem.points.shape[1])
+    k = checks.count(len(sites) if k is None else k, "The number of centers k")
+    return measure(problem, "given", sites, k, sample, delta, seed, progress)
+
+
+def audit_clustering(
+    X: ArrayLike,
+    centers: ArrayLike,
+    n_clusters: int | None = None,
+    candidates: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
+    metric: str = "euclidean",
+    *,
+    sample_size: int | None = None,
+    delta: float = 0.05,
+    random_state: int = 0,
+) -> Audit:
+    """Find the entitled set that would gain the most by leaving `centers` for one of the candidates."""
+    problem = Problem(X, sample_weight, candidates, metric=metric)
+    return evaluate(problem, centers, n_clusters, sample=sample_size, delta=delta, seed=random_state).audit
+
+
+def nearest(distances: Iterable[np.ndarray], count: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each point, the first of the rows that is least (-1 if all are infinite), and that value."""
+    labels, least = np.full(count, -1), np.full(count, np.inf)
+    for position, row in enumerate(distances):
+        np.putmask(labels, row < least, position)
+        np.minimum(least, row, out=least)
+    return labels, least
+
+
+def measure(
+    problem: Problem,
+    method: str,
+    centers: np.ndarray,
+    k: int,
+    sample: int | None,
+    delta: float,
+    seed: int,
+    progress: Progress,
+) -> Plan:
+    """`centers` is a list of candidate rows, or a table of coordinates."""
+    indices = centers if centers.ndim == 1 else None
+    if indices is not None and problem.candidates is not None:
+        centers = problem.candidates[indices]
+    if problem.space is None:
+        labels, present = nearest((problem.embedded_sites[each] for each in centers), problem.n_points)
+        is_fixed = np.isin(centers, problem.fixed)
+    else:
+        with np.errstate(over="ignore"):
+            sites = problem.space.embed(centers)
+            rows = (problem.space.between(site[None], problem.embedded)[0] for site in sites)
+            labels, present = nearest(rows, problem.n_points)
+        if labels.min() < 0:
+            raise InputError("The centers lie too far from the points to measure. Check their units.")
+        existing = problem.embedded_sites[list(problem.fixed)]
+        is_fixed = np.array([(existing == site).all(axis=1).any() for site in sites])
+
+    if sample is None:
+        audit = auditing.describe(problem, present, k, *auditing.worst_block(problem, present, k, progress))
+    else:
+        mark = sampling.guarantee(problem, k, sample, delta)
+        drawn, counts = sampling.draw(
+            problem, mark.size, np.random.default_rng([seed, 1])
+        )  # not the solver's draw
+        small = problem.subset(drawn, counts, np.arange(problem.n_candidates))
+        audit = auditing.describe(
+            problem, present, k, *auditing.worst_block(small, present[drawn], k, progress), mark
+        )
+
+    unserved, cost = rules.price(present, problem.demand)
+    served = (labels >= 0) & (problem.weights > 0)
+    anyone = bool(served.any())
+    return Plan(
+        method=method,
+        k=k,
+        centers=centers,
+        center_indices=indices,
+        is_fixed=is_fixed,
+        is_filled=np.zeros(len(centers), bool),
+        labels=labels,
+        distances=present,
+        cost=cost * problem.weight_unit,
+        mean_distance=cost / float(problem.demand[served].sum()) if anyone else np.nan,
+        worst_distance=float(present[served].max()) if anyone else np.nan,
+        unserved_weight=unserved * problem.weight_unit,
+        audit=audit,
+    )

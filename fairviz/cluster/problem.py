@@ -1,0 +1,143 @@
+"""A validated siting problem, reusable across k and methods."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fairviz.cluster import checks, rules
+from fairviz.cluster.metrics import METRICS, Space
+from fairviz.cluster.search import Scan, search_for
+from fairviz.errors import InputError
+from fairviz.progress import Progress, silent
+
+Rows = Sequence[int] | np.ndarray
+
+
+class Problem:
+    """Points with weights, the candidate sites, and the existing sites among them that must stay open.
+
+    `metric` is "euclidean", "manhattan", "haversine" (latitude and longitude in degrees, distances in km)
+    or "precomputed" (`points` holds the costs, points by candidates, with infinity for unreachable).
+    `candidates` default to the points, and `fixed` lists rows of the candidates.
+    A problem never changes, and may be shared between threads or pickled.
+    """
+
+    def __init__(
+        self,
+        points: ArrayLike,
+        weights: ArrayLike | None = None,
+        candidates: ArrayLike | None = None,
+        fixed: ArrayLike | None = None,
+        metric: str = "euclidean",
+    ) -> None:
+        if metric not in METRICS:
+            raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
+        self.metric = metric
+        self.points = checks.table(points, "points", metric)
+        self.n_points = len(self.points)
+        self.weights = checks.weights(weights, self.n_points)
+        self.candidates: np.ndarray | None = None
+        self.space: Space | None = None
+        if metric == "precomputed":
+            if candidates is not None:
+                raise InputError("A cost matrix has its candidates as columns: leave `candidates` out.")
+            self.embedded_sites = np.ascontiguousarray(self.points.T)
+            self.points = self.embedded = self.embedded_sites.T
+            self.points.flags.writeable = False
+            extent = self.points.max(where=np.isfinite(self.points), initial=0)
+        else:
+            own, width = candidates is None, self.points.shape[1]
+            self.candidates = (
+                self.points if candidates is None else checks.table(candidates, "candidates", metric, width)
+            )
+            self.space = Space.around(metric, self.points, self.candidates)
+            self.embedded = self.space.embed(self.points)
+            self.embedded_sites = self.embedded if own else self.space.embed(self.candidates)
+            extent = max(max(each.max(), -each.min()) for each in (self.points, self.candidates))
+        self.n_candidates = len(self.embedded_sites)
+        heaviest = float(self.weights.max())
+        if max(float(extent), 1.0) * max(heaviest, 1.0) * self.n_points > 1e300:
+            raise InputError("Distances times weights are too large to add up. Use larger units.")
+        self.total_weight = float(self.weights.sum())
+
+        # Algorithms work on `demand`: the weights near 1, scaled so that whole numbers still add up exactly.
+        equal = not ((self.weights != heaviest) & (self.weights != 0)).any()
+        self.weight_unit = heaviest if equal else 2.0 ** (int(np.frexp(heaviest)[1]) - 1)
+        self.demand = self.weights / self.weight_unit
+
+        listed = checks.rows([] if fixed is None else fixed, "fixed sites", self.n_candidates)
+        self.fixed: tuple[int, ...] = tuple(dict.fromkeys(listed.tolist()))
+        self.twin = _first_equal_row(self.embedded_sites)
+        self.sites = np.flatnonzero(self.twin == np.arange(self.n_candidates))
+        self.max_k = len(self.fixed) + len(self.unopened(self.fixed))
+        self._search: Scan | None = None
+        self._lock = threading.Lock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_search", "_lock")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _search=None, _lock=threading.Lock())
+
+    def search(self, progress: Progress = silent) -> Scan:
+        """The fastest way through the candidates, built on first use."""
+        with self._lock:
+            if self._search is None:
+                self._search = search_for(self, progress)
+            return self._search
+
+    def check_k(self, k: int) -> int:
+        k = checks.count(k, "The number of centers k")
+        if k < len(self.fixed):
+            raise InputError(
+                f"There are {len(self.fixed)} existing sites, which count toward k, but k is {k}. "
+                f"Raise k to at least {len(self.fixed)}."
+            )
+        if k > self.max_k:
+            raise InputError(
+                f"k is {k:,}, but there are only {self.max_k:,} distinct candidate sites. "
+                f"Lower k to at most {self.max_k:,}, or add candidates."
+            )
+        return k
+
+    def need(self, k: int) -> float:
+        """The demand that is entitled to one of k centers."""
+        return rules.entitled_weight(float(self.demand.sum()), k)
+
+    def unopened(self, centers: Rows) -> np.ndarray:
+        """One candidate, the lowest row, for each distinct site that has no center."""
+        return np.delete(self.sites, np.searchsorted(self.sites, self.twin[np.asarray(centers, np.intp)]))
+
+    def distances(self, candidates: Rows) -> np.ndarray:
+        """Exact distances, with a row for each of `candidates` and a column for each point."""
+        sites = self.embedded_sites[np.asarray(candidates, np.intp)]
+        return sites if self.space is None else self.space.between(sites, self.embedded)
+
+    def subset(self, points: np.ndarray, weights: np.ndarray, candidates: np.ndarray) -> "Problem":
+        """The problem on some rows. `candidates` must be sorted and hold the fixed sites."""
+        fixed = np.searchsorted(candidates, self.fixed)
+        if self.candidates is None:
+            return Problem(self.points[np.ix_(points, candidates)], weights, None, fixed, self.metric)
+        return Problem(self.points[points], weights, self.candidates[candidates], fixed, self.metric)
+
+
+def _first_equal_row(rows: np.ndarray) -> np.ndarray:
+    """For each row, the lowest row equal to it. Only rows that share a hash are compared."""
+    bits = (rows + 0.0).view(np.uint64)
+    bits ^= bits >> np.uint64(32)
+    hashes = np.einsum(
+        "ij,j", bits, np.random.default_rng(0).integers(2**62, size=rows.shape[1], dtype=np.uint64) | 1
+    )
+    ordered = np.sort(hashes)
+    twin = np.arange(len(rows))
+    if (ordered[1:] == ordered[:-1]).any():
+        _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
+        twin = first[group]
+        collided = np.flatnonzero((rows != rows[twin]).any(axis=1))
+        if collided.size:
+            _, first, group = np.unique(rows[collided], axis=0, return_index=True, return_inverse=True)
+            twin[collided] = collided[first[group]]
+    return twin

@@ -1,0 +1,57 @@
+"""The rules of proportionality (Chen, Fain, Lyu and Munagala, ICML 2019), each written once.
+
+The fast searches only rule candidates out. Every decision is made by these functions, on exact distances.
+"""
+
+import numpy as np
+
+TOLERANCE = 1e-12
+"""Relative rounding forgiven in a sum: n weights of 1/n must still add up to a whole."""
+
+MARGIN = 1e-9
+"""Relative room that a search leaves before it rules a candidate out, far above its rounding."""
+
+
+def entitled_weight(total: float, k: int) -> float:
+    """The least weight that is entitled to one of k centers."""
+    return total / k * (1 - TOLERANCE)
+
+
+def ratios(present: np.ndarray, offered: np.ndarray) -> np.ndarray:
+    """How many times nearer each point would be. x/0 is infinite; 0/0 and inf/inf gain nothing."""
+    with np.errstate(all="ignore"):
+        return np.fmax(present / offered, 0.0)
+
+
+def reach(present: np.ndarray, factor: float) -> np.ndarray:
+    """For each point, a distance that every site offering it the ratio `factor` or more lies within."""
+    return present * ((1 + TOLERANCE) / min(factor, 1e300)) + np.where(present > 0, 5e-324, 0.0)
+
+
+def entitled_at(values: np.ndarray, weights: np.ndarray, need: float) -> float:
+    """The least value v at which the points with values up to v weigh `need`; infinite if they never do."""
+    order = np.argsort(values)
+    position = np.searchsorted(np.cumsum(weights[order]), need)
+    return float(values[order[position]]) if position < len(order) else np.inf
+
+
+def blocking_factor(present: np.ndarray, offered: np.ndarray, weights: np.ndarray, need: float) -> float:
+    """The greatest factor that a set weighing `need` all gain from one site; 1 if no such set gains."""
+    gainers = np.flatnonzero(offered < present)
+    return max(1.0, -entitled_at(-ratios(present[gainers], offered[gainers]), weights[gainers], need))
+
+
+def price(distances: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """The unserved weight and the cost of the served. Plans compare in that order."""
+    if distances.max() < np.inf:
+        return 0.0, float(np.einsum("i,i", distances, weights))
+    served = np.isfinite(distances)
+    return float(weights[~served].sum()), float(np.einsum("i,i", distances[served], weights[served]))
+
+
+def cheaper(one: tuple[float, float], other: tuple[float, float]) -> bool:
+    """Whether one price is below another by more than rounding."""
+    for mine, theirs in zip(one, other, strict=True):
+        if mine < theirs * (1 - TOLERANCE) or theirs < mine * (1 - TOLERANCE):
+            return mine < theirs
+    return False

@@ -1,0 +1,82 @@
+"""The two questions that every algorithm asks of many candidates at once.
+
+`support`: what weight of points has this candidate within reach? `savings`: how much would it cut the cost?
+`Scan` answers by looking at every pair. Its subclasses answer faster with upper bounds, so that they can
+rule candidates out but never decide anything.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fairviz.cluster import rules
+from fairviz.progress import Progress
+
+if TYPE_CHECKING:
+    from fairviz.cluster.problem import Problem, Rows
+
+BLOCK = 2**16
+"""Pairs looked at in one step: small enough to stay in the processor's cache."""
+
+
+class Scan:
+    """Every pair, from a kept matrix or from distances computed a block at a time."""
+
+    def __init__(self, problem: "Problem", keep: bool = False) -> None:
+        self.problem = problem
+        self.matrix = problem.embedded_sites if problem.space is None else None
+        if keep and self.matrix is None:
+            matrix = np.empty((problem.n_candidates, problem.n_points))
+            for part, block in self.blocks(np.arange(problem.n_candidates)):
+                matrix[part] = block
+            self.matrix = matrix
+
+    def distances(self, candidates: "Rows") -> np.ndarray:
+        """Exact distances, candidates by points, in a new array."""
+        if self.matrix is None:
+            return self.problem.distances(candidates)
+        return self.matrix[np.asarray(candidates, np.intp)]
+
+    def blocks(self, among: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+        step = max(1, BLOCK // self.problem.n_points)
+        for start in range(0, len(among), step):
+            part = slice(start, start + step)
+            yield part, self.distances(among[part])
+
+    def present(self, centers: "Rows") -> np.ndarray:
+        """Each point's distance to the nearest of `centers`."""
+        nearest = np.full(self.problem.n_points, np.inf)
+        for _, block in self.blocks(np.asarray(centers, np.intp)):
+            np.minimum(nearest, block.min(axis=0), out=nearest)
+        return nearest
+
+    def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, bar: float) -> np.ndarray:
+        """At least the weight of points i with d(i, y) < reach[i], for each y; tight from `bar` upward."""
+        support = np.empty(len(among))
+        for part, block in self.blocks(among):
+            support[part] = np.less(block, reach, out=block) @ weights
+        return support
+
+    def savings(self, among: np.ndarray, present: np.ndarray, bar: float) -> np.ndarray:
+        """At least the cost that each y would save; tight for the best, if that reaches `bar`."""
+        saved = np.empty(len(among))
+        for part, block in self.blocks(among):
+            saved[part] = np.minimum(block, present, out=block) @ self.problem.demand
+        return present @ self.problem.demand - saved
+
+    def shortlist(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, need: float) -> np.ndarray:
+        """The candidates whose support may come to `need`, the best supported first."""
+        bar = need * (1 - rules.MARGIN)
+        support = self.support(among, reach, weights, bar)
+        kept = np.flatnonzero(support >= bar)
+        return among[kept[np.argsort(-support[kept], kind="stable")]]
+
+
+def stages(among: np.ndarray) -> list[np.ndarray]:
+    """A few candidates and then all, so that a good answer is known before the long look."""
+    return [among] if len(among) < 512 else [among[:: len(among) // 128], among]
+
+
+def search_for(problem: "Problem", progress: Progress) -> Scan:
+    return Scan(problem, keep=problem.n_points * problem.n_candidates <= 2500**2)

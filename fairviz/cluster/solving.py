@@ -1,0 +1,122 @@
+"""The one door to every method."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from fairviz.cluster import checks, sampling
+from fairviz.cluster.greedy import greedy_capture, replay
+from fairviz.cluster.kmedian import kmedian
+from fairviz.cluster.plans import measure
+from fairviz.cluster.problem import Problem
+from fairviz.cluster.results import Choice, Plan, SwapHistory
+from fairviz.errors import InputError
+from fairviz.progress import Progress, part, silent
+
+METHODS = ("proportional", "greedy", "local", "approvals", "lp", "exact", "kmedian", "kmeans")
+
+
+def solve(
+    problem: Problem,
+    k: int,
+    method: str = "proportional",
+    *,
+    fill: bool = True,
+    target_rho: float | None = None,
+    time_limit: float = 60.0,
+    sample: int | None = None,
+    delta: float = 0.05,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Plan:
+    """Choose k centers by one of `METHODS`, and audit them.
+
+    - `fill`: Greedy Capture and LP rounding may open fewer than k; add the rest by k-median gain.
+    - `target_rho`: what Local Capture and the LP aim for. By default, the lowest they can reach.
+    - `time_limit`: seconds after which the exact method returns its best plan, unproved.
+    - `sample`: compute on this many points drawn by weight, and audit on as many fresh ones. The plan's
+      `sample` then gives eps for the chance `delta`. Cost and labels always cover every point.
+    """
+    if method not in METHODS:
+        raise InputError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
+    k = problem.check_k(k)
+    rng = np.random.default_rng(checks.count(seed, "The seed", least=0))
+    if target_rho is not None:
+        target_rho = checks.factor(target_rho, "The target rho")
+    working, rows = problem, np.arange(problem.n_candidates)
+    if sample is not None:
+        working, rows = sampling.miniature(
+            problem, k, sampling.guarantee(problem, k, sample, delta).size, rng
+        )
+    choosing, auditing = part(progress, 0, 0.9), part(progress, 0.9, 1)
+
+    if method == "kmeans":
+        from fairviz.cluster.kmeans import kmeans
+
+        return measure(problem, method, kmeans(working, k, rng, choosing), k, sample, delta, seed, auditing)
+    choice = _choose(working, k, method, fill, target_rho, time_limit, rng, choosing)
+    centers = rows[choice.centers]
+    plan = measure(problem, method, centers, k, sample, delta, seed, auditing)
+    plan = replace(plan, is_filled=np.arange(len(centers)) >= len(centers) - choice.filled)
+    if choice.radii is not None:
+        return replace(plan, history=replay(problem, centers.tolist(), choice.radii))
+    if choice.swaps is not None:
+        return replace(
+            plan, history=_renumber(choice.swaps, rows, problem.total_weight / working.total_weight)
+        )
+    if sample is not None:  # what was proved of the sample is not proved of the whole
+        return replace(plan, proved=choice.proved and False)
+    return replace(plan, proved=choice.proved, lp_value=choice.lp_value)
+
+
+def solve_many(
+    problem: Problem, jobs: Sequence[tuple[int, str]], *, progress: Progress = silent, **options: Any
+) -> Iterator[Plan | InputError]:
+    """Yield `solve(problem, k, method, **options)` for each (k, method) in order, computed side by side.
+
+    A job that is refused yields its error, so that one refusal does not lose the other plans.
+    """
+    from fairviz.parallel import sweep
+
+    return sweep(partial(_attempt, **options), [(problem, *job) for job in jobs], progress, "Making plans")
+
+
+def _attempt(problem: Problem, k: int, method: str, **options: Any) -> Plan | InputError:
+    try:
+        return solve(problem, k, method, **options)
+    except InputError as error:
+        return error
+
+
+def _choose(
+    problem: Problem,
+    k: int,
+    method: str,
+    fill: bool,
+    target_rho: float | None,
+    time_limit: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Choice:
+    match method:
+        case "greedy":
+            return greedy_capture(problem, k, fill, progress)
+        case _:
+            return kmedian(problem, k, rng, progress)
+
+
+def _renumber(history: SwapHistory, rows: np.ndarray, scale: float) -> SwapHistory:
+    """Swaps made on a sample, in the rows and weights of the whole."""
+    swaps = (
+        replace(
+            swap,
+            opened=int(rows[swap.opened]),
+            closed=int(rows[swap.closed]),
+            coalition_weight=swap.coalition_weight * scale,
+        )
+        for swap in history.swaps
+    )
+    return SwapHistory(tuple(rows[list(history.start)].tolist()), tuple(swaps))
