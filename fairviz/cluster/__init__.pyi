@@ -1,6 +1,13 @@
 from .complaints import coalition_at as coalition_at
 from .complaints import complaint_shares as complaint_shares
 from .complaints import nearest_miss as nearest_miss
+from .estimators import ExpandingApprovals as ExpandingApprovals
+from .estimators import GreedyCapture as GreedyCapture
+from .estimators import KMedian as KMedian
+from .estimators import LocalCapture as LocalCapture
+from .estimators import MinimumRho as MinimumRho
+from .estimators import ProportionalClustering as ProportionalClustering
+from .estimators import ProportionalKMedian as ProportionalKMedian
 from .metrics import EARTH_RADIUS_KM as EARTH_RADIUS_KM
 from .metrics import METRICS as METRICS
 from .plans import audit_clustering as audit_clustering

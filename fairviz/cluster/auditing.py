@@ -8,28 +8,54 @@ from fairviz.cluster.results import Audit, Sample
 from fairviz.cluster.search import stages
 from fairviz.progress import Progress, silent
 
+DOING = "Looking for a blocking coalition"
+
 
 def worst_block(
-    problem: Problem, present: np.ndarray, k: int, progress: Progress = silent
+    problem: Problem, present: np.ndarray, k: int, progress: Progress = silent, floor: float = 1.0
 ) -> tuple[float, int | None]:
-    """Rho, and the lowest candidate that reaches it, for points now `present` from their centers."""
-    search, need = problem.search(progress), problem.need(k)
-    rho, worst = 1.0, -1
-    for among in stages(problem.sites):
-        while among.size:
-            progress(0.0, "Looking for a blocking coalition")
-            queue = search.shortlist(among, rules.reach(present, rho), problem.demand, need)
-            among = queue[:0]
-            for position, candidate in enumerate(queue.tolist()):
-                factor = rules.blocking_factor(
-                    present, search.distances([candidate])[0], problem.demand, need
-                )
-                if factor > rho:
-                    rho, worst, among = factor, candidate, np.sort(queue[position + 1 :])
+    """Rho and the lowest candidate that reaches it, or (`floor`, None) if nothing blocks at `floor`.
+
+    `present` is each point's distance to its center. A long audit is shared out by candidates.
+    """
+    search = problem.search(progress)
+    *few, everyone = stages(problem.sites)
+    found: tuple[float, int] = (floor, -1)
+    for among in few:
+        found = _worst_among(problem, among, present, k, found)
+    progress(0.0, DOING)
+    if search.shares == 1:
+        found = _worst_among(problem, everyone, present, k, found)
+    else:
+        from fairviz.parallel import sweep
+
+        jobs = [(problem, among, present, k, found) for among in search.share_out(everyone)]
+        results = sweep(_worst_among, jobs, progress, DOING, search.local_jobs)
+        found = max(results, key=lambda result: (result[0], -result[1]))
+    return found[0], found[1] if found[1] >= 0 else None
+
+
+def _worst_among(
+    problem: Problem, among: np.ndarray, present: np.ndarray, k: int, found: tuple[float, int]
+) -> tuple[float, int]:
+    """Measure the best supported candidate, rule out those that cannot match it, and repeat."""
+    search, need = problem.search(), problem.need(k)
+    rho, worst = found
+    while among.size:
+        least = rho if worst >= 0 else rules.beyond(rho)
+        if worst >= 0:
+            among = among[among < worst] if rho == np.inf else among[among != worst]
+        if among.size > 2:
+            among = search.shortlist(among, rules.reach(present, least), problem.demand, need)
+        queue, among = np.sort(among) if rho == np.inf else among, among[:0]
+        for position, candidate in enumerate(queue.tolist()):
+            factor = rules.blocking_factor(present, search.distances([candidate])[0], problem.demand, need)
+            if factor >= least and (factor > rho or candidate < worst):
+                worst = candidate
+                if factor > rho or factor == np.inf:
+                    rho, among = factor, queue[position + 1 :]
                     break
-                if factor == rho:
-                    worst = min(worst, candidate)
-    return rho, worst if rho > 1 else None
+    return rho, worst
 
 
 def describe(

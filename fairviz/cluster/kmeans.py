@@ -30,7 +30,8 @@ def kmeans(problem: Problem, k: int, rng: np.random.Generator, progress: Progres
     places = len(Problem(np.vstack([held, points]), fixed=range(len(held))).unopened(range(len(held))))
     if places < free:
         raise InputError(
-            f"K-means has only {places:,} distinct points to put {free:,} new centers on. Lower k, or use k-median."
+            f"K-means has only {places:,} distinct points to put {free:,} new centers on. "
+            "Lower k, or use k-median."
         )
     sphere = problem.metric == "haversine"
     runs = []

@@ -1,28 +1,122 @@
-"""K-median by swaps."""
+"""K-median: k of the candidates at the least weighted sum of distances, with no regard to fairness.
+
+Single swaps reach a local optimum (Arya et al. 2004). Moving a few centers at random and swapping again finds
+better ones. A large problem does that on a weighted sketch, and finishes the best outcome on every point.
+"""
 
 import numpy as np
 
 from fairviz.cluster import rules
-from fairviz.cluster.additions import addition_bounds, best_addition, fill_up
+from fairviz.cluster.layout import Layout
 from fairviz.cluster.problem import Problem
-from fairviz.cluster.results import Choice
-from fairviz.progress import Progress, silent
+from fairviz.cluster.swaps import descend
+from fairviz.progress import Progress, part, silent
+
+SKETCH_PAIRS = 1_000_000
+SKETCH_SITES = 500
+EFFORT = 2e8
+"""Pairs times centers, summed over the tries of one search."""
 
 
-def kmedian(problem: Problem, k: int, rng: np.random.Generator, progress: Progress = silent) -> Choice:
-    search = problem.search(progress)
-    centers = [*problem.fixed, *fill_up(problem, list(problem.fixed), k)]
-    moved = True
-    while moved:
-        moved = False
-        for slot in range(len(problem.fixed), k):
-            progress(0.5, "Swapping centers")
-            rest = centers[:slot] + centers[slot + 1 :]
-            present, among = search.present(rest), problem.unopened(rest)
-            new = best_addition(problem, among, present, addition_bounds(problem, among, present))
-            prices = [
-                rules.price(search.present([*rest, each]), problem.demand) for each in (new, centers[slot])
-            ]
-            if rules.cheaper(*prices):
-                centers[slot], moved = new, True
-    return Choice(centers)
+def kmedian(problem: Problem, k: int, rng: np.random.Generator, progress: Progress = silent) -> list[int]:
+    problem.search(progress)
+    start = scatter(problem, list(problem.fixed), k, rng)
+    if not needs_sketch(problem, k):
+        return cheapest(_local_optima(problem, start, rng, progress)).centers
+    small, rows = sketch(Layout(problem, start), rng)
+    optima = _local_optima(small, np.searchsorted(rows, start).tolist(), rng, part(progress, 0, 0.4))
+    best = cheapest([Layout(problem, rows[each.centers].tolist()) for each in distinct(optima)[:3]])
+    return descend(best, progress=part(progress, 0.4, 1)).centers
+
+
+def _local_optima(
+    problem: Problem, start: list[int], rng: np.random.Generator, progress: Progress
+) -> list[Layout]:
+    count = tries(problem, len(start))
+    optima = [descend(Layout(problem, start), progress=part(progress, 0, 1 / count))]
+    for done in range(1, count):
+        shaken = shake(cheapest(optima), rng, afresh=done % 4 == 1)
+        optima.append(
+            descend(Layout(problem, shaken), progress=part(progress, done / count, (done + 1) / count))
+        )
+    return optima
+
+
+def tries(problem: Problem, k: int) -> int:
+    """How many local searches a problem can afford."""
+    free = k - len(problem.fixed)
+    if free < 2 or k == problem.max_k:
+        return 1
+    return int(np.clip(EFFORT / (k * (problem.n_points * len(problem.sites) + 3e5)), 1, 8 * free))
+
+
+def cheapest(layouts: list[Layout]) -> Layout:
+    best = layouts[0]
+    for each in layouts[1:]:
+        if rules.cheaper(each.price, best.price):
+            best = each
+    return best
+
+
+def distinct(layouts: list[Layout]) -> list[Layout]:
+    """The different plans, cheapest first."""
+    return sorted({frozenset(each.centers): each for each in layouts}.values(), key=lambda each: each.price)
+
+
+def shake(layout: Layout, rng: np.random.Generator, afresh: bool) -> list[int]:
+    """Move two or three centers, or all that can move."""
+    moved = layout.movable if afresh else rng.permutation(layout.movable)[: rng.integers(2, 4)].tolist()
+    kept = [center for slot, center in enumerate(layout.centers) if slot not in moved]
+    return scatter(layout.problem, kept, len(layout.centers), rng)
+
+
+def scatter(problem: Problem, centers: list[int], k: int, rng: np.random.Generator) -> list[int]:
+    """Add centers up to k, each the free site nearest to a point drawn by weight times distance."""
+    search = problem.search()
+    centers, present = list(centers), search.present(centers)
+    while len(centers) < k:
+        odds = problem.demand * np.minimum(present, problem.span)
+        odds = odds if odds.any() else problem.demand
+        point = rng.choice(problem.n_points, 1, p=odds / odds.sum())
+        free = problem.unopened(centers)
+        centers.append(int(free[problem.distances(free, point).argmin()]))
+        present = np.minimum(present, search.distances(centers[-1:])[0])
+    return centers
+
+
+def needs_sketch(problem: Problem, k: int) -> bool:
+    return (
+        problem.n_points * len(problem.sites) > 2 * SKETCH_PAIRS
+        and len(problem.fixed) < k <= SKETCH_SITES // 8
+    )
+
+
+def sketch(layout: Layout, rng: np.random.Generator) -> tuple[Problem, np.ndarray]:
+    """A small problem whose costs and weights estimate the whole's, and the rows of its candidates.
+
+    Points are drawn half by weight and half by cost, so that far outliers are not missed.
+    """
+    problem = layout.problem
+    odds = problem.demand / problem.demand.sum()
+    costs = odds * np.minimum(layout.present, problem.span)
+    if costs.any():
+        odds = (odds + costs / costs.sum()) / 2
+    size = SKETCH_PAIRS // min(len(problem.sites), SKETCH_SITES)
+    points = np.flatnonzero(problem.demand)
+    weights = problem.demand[points]
+    if len(points) > size:
+        counts = rng.multinomial(size, odds[points] / odds.sum())
+        points = points[counts > 0]
+        weights = problem.demand[points] * counts[counts > 0] / odds[points]
+    sites = problem.sites
+    if len(sites) > SKETCH_SITES:
+        sites = _nearest_sites(problem, rng.permutation(points)[:SKETCH_SITES], rng)
+    rows = np.union1d(sites, layout.centers)
+    return problem.subset(points, weights, rows), rows
+
+
+def _nearest_sites(problem: Problem, points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    if problem.candidates is problem.points:
+        return problem.twin[points]
+    sites = rng.permutation(problem.sites)[: 10 * SKETCH_SITES]
+    return sites[problem.distances(sites, points).argmin(axis=0)]

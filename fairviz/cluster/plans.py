@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fairviz.cluster import auditing, checks, rules, sampling
+from fairviz.cluster import auditing, checks, limits, rules, sampling
+from fairviz.cluster.metrics import Space
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.results import Audit, Plan
 from fairviz.errors import InputError
@@ -32,6 +33,7 @@ def evaluate(
     else:
         sites = checks.table(centers, "centers", problem.metric, problem.points.shape[1])
     k = checks.count(len(sites) if k is None else k, "The number of centers k")
+    limits.check_audit(problem, None if sample is None else checks.count(sample, "The sample size"))
     return measure(problem, "given", sites, k, sample, delta, seed, progress)
 
 
@@ -61,6 +63,15 @@ def nearest(distances: Iterable[np.ndarray], count: int) -> tuple[np.ndarray, np
     return labels, least
 
 
+def assign(space: Space, sites: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each embedded point's nearest site, and the distance to it."""
+    with np.errstate(over="ignore"):
+        labels, distances = nearest((space.between(site[None], points)[0] for site in sites), len(points))
+    if labels.min() < 0:
+        raise InputError("The centers lie too far from the points to measure. Check their units.")
+    return labels, distances
+
+
 def measure(
     problem: Problem,
     method: str,
@@ -81,10 +92,7 @@ def measure(
     else:
         with np.errstate(over="ignore"):
             sites = problem.space.embed(centers)
-            rows = (problem.space.between(site[None], problem.embedded)[0] for site in sites)
-            labels, present = nearest(rows, problem.n_points)
-        if labels.min() < 0:
-            raise InputError("The centers lie too far from the points to measure. Check their units.")
+        labels, present = assign(problem.space, sites, problem.embedded)
         existing = problem.embedded_sites[list(problem.fixed)]
         is_fixed = np.array([(existing == site).all(axis=1).any() for site in sites])
 

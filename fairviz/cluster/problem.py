@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ class Problem:
             self.embedded_sites = np.ascontiguousarray(self.points.T)
             self.points = self.embedded = self.embedded_sites.T
             self.points.flags.writeable = False
-            extent = self.points.max(where=np.isfinite(self.points), initial=0)
+            extent = self.span
         else:
             own, width = candidates is None, self.points.shape[1]
             self.candidates = (
@@ -111,10 +112,25 @@ class Problem:
         """One candidate, the lowest row, for each distinct site that has no center."""
         return np.delete(self.sites, np.searchsorted(self.sites, self.twin[np.asarray(centers, np.intp)]))
 
-    def distances(self, candidates: Rows) -> np.ndarray:
-        """Exact distances, with a row for each of `candidates` and a column for each point."""
-        sites = self.embedded_sites[np.asarray(candidates, np.intp)]
-        return sites if self.space is None else self.space.between(sites, self.embedded)
+    def distances(self, candidates: Rows, points: np.ndarray | None = None) -> np.ndarray:
+        """Exact distances, a row for each of `candidates` and a column for each point (or those given)."""
+        rows = np.asarray(candidates, np.intp)
+        if self.space is None:
+            return self.embedded_sites[rows if points is None else np.ix_(rows, points)]
+        return self.space.between(
+            self.embedded_sites[rows], self.embedded if points is None else self.embedded[points]
+        )
+
+    @cached_property
+    def span(self) -> float:
+        """A length that no finite distance exceeds."""
+        if self.space is None:
+            return float(self.points.max(where=np.isfinite(self.points), initial=0))
+        both = (self.embedded, self.embedded_sites)
+        sides = np.maximum(*(each.max(axis=0) for each in both)) - np.minimum(
+            *(each.min(axis=0) for each in both)
+        )
+        return float(sides.sum()) * self.space.unit * (np.pi / 2 if self.metric == "haversine" else 1)
 
     def subset(self, points: np.ndarray, weights: np.ndarray, candidates: np.ndarray) -> "Problem":
         """The problem on some rows. `candidates` must be sorted and hold the fixed sites."""

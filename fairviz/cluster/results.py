@@ -96,6 +96,7 @@ class Choice:
     swaps: SwapHistory | None = None
     proved: bool | None = None
     lp_value: float | None = None
+    target_rho: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +119,7 @@ class Plan:
     history: CaptureHistory | SwapHistory | None = None
     proved: bool | None = None  # exact method: whether no plan has a lower rho
     lp_value: float | None = None  # LP method: no plan that meets the target rho costs less
+    target_rho: float | None = None  # LP method: the target it was solved for
 
     @property
     def rho(self) -> float:

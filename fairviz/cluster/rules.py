@@ -12,6 +12,10 @@ MARGIN = 1e-9
 """Relative room that a search leaves before it rules a candidate out, far above its rounding."""
 
 
+Price = tuple[float, float]
+"""The unserved weight, then the cost of the served. Plans compare in that order."""
+
+
 def entitled_weight(total: float, k: int) -> float:
     """The least weight that is entitled to one of k centers."""
     return total / k * (1 - TOLERANCE)
@@ -23,33 +27,42 @@ def ratios(present: np.ndarray, offered: np.ndarray) -> np.ndarray:
         return np.fmax(present / offered, 0.0)
 
 
+def beyond(factor: float) -> float:
+    """The least ratio that is more than `factor`. Distances that differ only by rounding are a tie."""
+    return factor * (1 + TOLERANCE)
+
+
 def reach(present: np.ndarray, factor: float) -> np.ndarray:
     """For each point, a distance that every site offering it the ratio `factor` or more lies within."""
-    return present * ((1 + TOLERANCE) / min(factor, 1e300)) + np.where(present > 0, 5e-324, 0.0)
+    within = present * ((1 + 1e-14) / min(factor, 1e300))
+    return np.where(present > 0, np.maximum(within, 1e-307), 0.0) if factor > 1e9 else within
 
 
 def entitled_at(values: np.ndarray, weights: np.ndarray, need: float) -> float:
     """The least value v at which the points with values up to v weigh `need`; infinite if they never do."""
+    if len(values) >= need and weights.min() == 1 == weights.max():
+        position = int(np.ceil(need)) - 1
+        return float(np.partition(values, position)[position])
     order = np.argsort(values)
-    position = np.searchsorted(np.cumsum(weights[order]), need)
+    position = int(np.searchsorted(np.cumsum(weights[order]), need))
     return float(values[order[position]]) if position < len(order) else np.inf
 
 
 def blocking_factor(present: np.ndarray, offered: np.ndarray, weights: np.ndarray, need: float) -> float:
     """The greatest factor that a set weighing `need` all gain from one site; 1 if no such set gains."""
     gainers = np.flatnonzero(offered < present)
-    return max(1.0, -entitled_at(-ratios(present[gainers], offered[gainers]), weights[gainers], need))
+    factor = -entitled_at(-ratios(present[gainers], offered[gainers]), weights[gainers], need)
+    return factor if factor >= beyond(1.0) else 1.0
 
 
-def price(distances: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    """The unserved weight and the cost of the served. Plans compare in that order."""
+def price(distances: np.ndarray, weights: np.ndarray) -> Price:
     if distances.max() < np.inf:
         return 0.0, float(np.einsum("i,i", distances, weights))
     served = np.isfinite(distances)
     return float(weights[~served].sum()), float(np.einsum("i,i", distances[served], weights[served]))
 
 
-def cheaper(one: tuple[float, float], other: tuple[float, float]) -> bool:
+def cheaper(one: Price, other: Price) -> bool:
     """Whether one price is below another by more than rounding."""
     for mine, theirs in zip(one, other, strict=True):
         if mine < theirs * (1 - TOLERANCE) or theirs < mine * (1 - TOLERANCE):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fairviz.cluster import rules
+from fairviz.cluster import limits, rules
 from fairviz.progress import Progress
 
 if TYPE_CHECKING:
@@ -23,6 +23,10 @@ BLOCK = 2**16
 class Scan:
     """Every pair, from a kept matrix or from distances computed a block at a time."""
 
+    shares = 1
+    """Into how many jobs one look at every candidate is worth splitting."""
+    local_jobs = -1
+
     def __init__(self, problem: "Problem", keep: bool = False) -> None:
         self.problem = problem
         self.matrix = problem.embedded_sites if problem.space is None else None
@@ -31,12 +35,19 @@ class Scan:
             for part, block in self.blocks(np.arange(problem.n_candidates)):
                 matrix[part] = block
             self.matrix = matrix
+        self.quick = self.matrix is not None  # whether every swap can afford a look at every candidate
+        if not self.quick:
+            self.shares = int(np.clip(limits.work(problem, problem.n_points) // 2e10, 1, 64))
 
-    def distances(self, candidates: "Rows") -> np.ndarray:
-        """Exact distances, candidates by points, in a new array."""
+    def share_out(self, among: np.ndarray) -> list[np.ndarray]:
+        return np.array_split(among, self.shares)
+
+    def distances(self, candidates: "Rows", points: np.ndarray | None = None) -> np.ndarray:
+        """`Problem.distances`, looked up where they are kept, in a new array."""
         if self.matrix is None:
-            return self.problem.distances(candidates)
-        return self.matrix[np.asarray(candidates, np.intp)]
+            return self.problem.distances(candidates, points)
+        rows = self.matrix[np.asarray(candidates, np.intp)]
+        return rows if points is None else rows.take(points, axis=1)
 
     def blocks(self, among: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
         step = max(1, BLOCK // self.problem.n_points)
@@ -57,6 +68,10 @@ class Scan:
         for part, block in self.blocks(among):
             support[part] = np.less(block, reach, out=block) @ weights
         return support
+
+    def count(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The support itself."""
+        return self.support(among, reach, weights, 0.0)
 
     def savings(self, among: np.ndarray, present: np.ndarray, bar: float) -> np.ndarray:
         """At least the cost that each y would save; tight for the best, if that reaches `bar`."""

@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from fairviz.cluster import checks, sampling
+from fairviz.cluster import checks, limits, sampling
+from fairviz.cluster.approvals import expanding_approvals
 from fairviz.cluster.greedy import greedy_capture, replay
 from fairviz.cluster.kmedian import kmedian
+from fairviz.cluster.local import local_capture, random_start
 from fairviz.cluster.plans import measure
 from fairviz.cluster.problem import Problem
+from fairviz.cluster.proportional import proportional
 from fairviz.cluster.results import Choice, Plan, SwapHistory
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part, silent
@@ -51,6 +54,8 @@ def solve(
         working, rows = sampling.miniature(
             problem, k, sampling.guarantee(problem, k, sample, delta).size, rng
         )
+    limits.check_method(working, k, method)
+    limits.check_audit(problem, sample)
     choosing, auditing = part(progress, 0, 0.9), part(progress, 0.9, 1)
 
     if method == "kmeans":
@@ -68,8 +73,8 @@ def solve(
             plan, history=_renumber(choice.swaps, rows, problem.total_weight / working.total_weight)
         )
     if sample is not None:  # what was proved of the sample is not proved of the whole
-        return replace(plan, proved=choice.proved and False)
-    return replace(plan, proved=choice.proved, lp_value=choice.lp_value)
+        return replace(plan, proved=choice.proved and False, target_rho=choice.target_rho)
+    return replace(plan, proved=choice.proved, lp_value=choice.lp_value, target_rho=choice.target_rho)
 
 
 def solve_many(
@@ -104,8 +109,21 @@ def _choose(
     match method:
         case "greedy":
             return greedy_capture(problem, k, fill, progress)
-        case _:
-            return kmedian(problem, k, rng, progress)
+        case "local":
+            return local_capture(problem, random_start(problem, k, rng), target_rho or 1.0, rng, progress)
+        case "approvals":
+            return expanding_approvals(problem, k, progress)
+        case "kmedian":
+            return Choice(kmedian(problem, k, rng, progress))
+        case "lp":
+            from fairviz.cluster.lp import lp_rounding
+
+            return lp_rounding(problem, k, target_rho, fill, progress)
+        case "exact":
+            from fairviz.cluster.exact import minimum_rho
+
+            return minimum_rho(problem, k, time_limit, rng, progress)
+    return Choice(proportional(problem, k, rng, progress))
 
 
 def _renumber(history: SwapHistory, rows: np.ndarray, scale: float) -> SwapHistory:

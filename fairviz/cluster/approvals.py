@@ -1,0 +1,46 @@
+"""Expanding approvals (after Aziz, Lee, Morota Chu and Vollen 2023): exactly k centers.
+
+Each point has a budget of its weight, and a center costs one entitlement. The unopened candidate that can be
+paid for at the smallest radius opens, and its nearest points pay. Points at the radius itself share the
+remainder in proportion, so the order of the rows does not matter. Existing sites are paid for first.
+"""
+
+import numpy as np
+
+from fairviz.cluster import rules
+from fairviz.cluster.additions import fill_up
+from fairviz.cluster.openings import next_opening
+from fairviz.cluster.problem import Problem
+from fairviz.cluster.results import Choice
+from fairviz.progress import Progress, silent
+
+
+def expanding_approvals(problem: Problem, k: int, progress: Progress = silent) -> Choice:
+    search, need = problem.search(progress), problem.need(k)
+    fee = float(problem.demand.sum()) / k
+    budgets, never_captured = problem.demand.copy(), np.full(problem.n_points, np.inf)
+    centers, radius = list(problem.fixed), 0.0
+    for center in centers:
+        _charge(budgets, search.distances([center])[0], need, fee)
+    while len(centers) < k:
+        progress(len(centers) / k, f"Paying for center {len(centers) + 1} of {k}")
+        need = min(
+            need, rules.entitled_weight(float(budgets.sum()), 1)
+        )  # rounding must not cost the last one
+        found = next_opening(search, problem.unopened(centers), never_captured, budgets, need, radius)
+        if found is None:  # no site can be reached by enough of the budgets left
+            break
+        radius = found[0]
+        centers.append(found[1])
+        _charge(budgets, search.distances(centers[-1:])[0], need, fee)
+    added = fill_up(problem, centers, k)
+    return Choice(centers + added, len(added))
+
+
+def _charge(budgets: np.ndarray, distances: np.ndarray, need: float, fee: float) -> None:
+    radius = rules.entitled_at(distances, budgets, need)
+    inside, rim = distances < radius, distances == radius
+    owed, held = fee - budgets[inside].sum(), budgets[rim].sum()
+    budgets[inside] = 0
+    if radius < np.inf:
+        budgets[rim] *= max(0.0, 1 - owed / held)

@@ -1,0 +1,108 @@
+"""The default: exactly k centers, at the lowest rho found, then the lowest cost found at that rho.
+
+Start from k-median, and stop if nothing blocks it. Otherwise repair it by single swaps and Local Capture,
+fall back to Greedy Capture if that is fairer, and take the swaps that lower the cost and keep rho. Do the same
+from shaken copies of the best plan. With a metric and no existing sites, rho <= 1 + sqrt 2.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairviz.cluster import rules
+from fairviz.cluster.auditing import worst_block
+from fairviz.cluster.greedy import greedy_capture
+from fairviz.cluster.kmedian import kmedian, needs_sketch, shake, sketch, tries
+from fairviz.cluster.layout import Layout
+from fairviz.cluster.local import local_capture
+from fairviz.cluster.problem import Problem
+from fairviz.cluster.swaps import SWEEPS, Cap, best_swap, descend
+from fairviz.progress import Progress, part, silent
+
+TIGHTENINGS = 20
+
+
+@dataclass(frozen=True)
+class Audited:
+    layout: Layout
+    rho: float
+
+    @classmethod
+    def of(cls, problem: Problem, centers: list[int], progress: Progress = silent) -> "Audited":
+        layout = Layout(problem, centers)
+        return cls(layout, worst_block(problem, layout.present, len(centers), progress)[0])
+
+    def or_better(self, other: "Audited") -> "Audited":
+        if rules.beyond(self.rho) < other.rho or rules.beyond(other.rho) < self.rho:
+            return self if self.rho < other.rho else other
+        return other if rules.cheaper(other.layout.price, self.layout.price) else self
+
+
+def proportional(
+    problem: Problem, k: int, rng: np.random.Generator, progress: Progress = silent
+) -> list[int]:
+    cheap = Audited.of(problem, kmedian(problem, k, rng, part(progress, 0, 0.4)), part(progress, 0.4, 0.5))
+    if cheap.rho == 1 or not cheap.layout.movable:
+        return cheap.layout.centers
+    if needs_sketch(problem, k):
+        small, rows = sketch(cheap.layout, rng)
+        start = Audited.of(small, np.searchsorted(rows, cheap.layout.centers).tolist())
+        outcomes = _explore(start, rng, part(progress, 0.5, 0.7))
+        starts = [rows[outcomes.layout.centers].tolist()]
+        best = cheap
+        for each in starts:
+            best = best.or_better(_settle(Audited.of(problem, each), rng, part(progress, 0.7, 0.9)))
+    else:
+        best = _explore(cheap, rng, part(progress, 0.5, 0.9))
+    if best.rho > 1:
+        greedy = Audited.of(problem, greedy_capture(problem, k, progress=part(progress, 0.9, 0.95)).centers)
+        best = best.or_better(_settle(greedy, rng, part(progress, 0.95, 1), best.rho))
+    return best.layout.centers
+
+
+def _explore(start: Audited, rng: np.random.Generator, progress: Progress) -> Audited:
+    problem = start.layout.problem
+    count = max(1, tries(problem, len(start.layout.centers)) // 2)
+    best = _settle(start, rng, part(progress, 0, 1 / count))
+    for done in range(1, count):
+        stage = part(progress, done / count, (done + 1) / count)
+        shaken = shake(best.layout if done % 3 else start.layout, rng, afresh=done % 4 == 1)
+        best = best.or_better(_settle(Audited.of(problem, shaken), rng, stage, best.rho))
+    return best
+
+
+def _settle(plan: Audited, rng: np.random.Generator, progress: Progress, wanted: float = np.inf) -> Audited:
+    """Lower rho as far as it goes and then, unless it is still above `wanted`, lower the cost."""
+    problem, k = plan.layout.problem, len(plan.layout.centers)
+    cap = Cap(problem, k)
+    quick = problem.search().quick
+    if plan.rho > 1 and quick:
+        plan = _one_swap(plan, cap, part(progress, 0, 0.1)) or plan
+    if plan.rho > 1:
+        repaired = local_capture(problem, plan.layout.centers, 1.0, rng, part(progress, 0.1, 0.3), targets=1)
+        plan = Audited.of(problem, repaired.centers)
+    for _ in range(TIGHTENINGS if quick else 0):
+        cap.rho = max(1.0, min(plan.rho, 1e300) * (1 - rules.MARGIN))
+        if plan.rho == 1 or not (fairer := _one_swap(plan, cap, part(progress, 0.3, 0.3))):
+            break
+        plan = fairer
+    if plan.rho > rules.beyond(wanted):
+        return plan
+    return Audited.of(problem, polish(problem, plan.layout.centers, plan.rho, part(progress, 0.3, 1)))
+
+
+def polish(problem: Problem, centers: list[int], rho: float, progress: Progress = silent) -> list[int]:
+    """Lower the cost by swaps that do not raise rho."""
+    cap = Cap(problem, len(centers), rho) if rho < np.inf else None
+    return descend(Layout(problem, centers), cap, progress, SWEEPS if problem.search().quick else 2).centers
+
+
+def _one_swap(plan: Audited, cap: Cap, progress: Progress) -> Audited | None:
+    """The cheapest plan under the cap that is one swap away."""
+    best, price = None, (np.inf, np.inf)
+    for slot in plan.layout.movable:
+        progress(slot / cap.k, "Looking for a fairer swap")
+        if found := best_swap(plan.layout, slot, cap, price):
+            best, price = list(plan.layout.centers), found[1]
+            best[slot] = found[0]
+    return None if best is None else Audited.of(cap.problem, best)

@@ -1,0 +1,117 @@
+"""Local search by single swaps, with or without a cap on rho.
+
+Under a cap, the cheapest swap is audited. If a candidate blocks it, the new center must win over enough of
+that coalition to leave the rest unentitled, which rules out most other swaps at once.
+"""
+
+import numpy as np
+
+from fairviz.cluster import rules
+from fairviz.cluster.additions import best_addition, no_ceilings
+from fairviz.cluster.auditing import worst_block
+from fairviz.cluster.layout import Layout
+from fairviz.cluster.problem import Problem
+from fairviz.cluster.rules import Price
+from fairviz.progress import Progress, silent
+
+SWEEPS = 30
+SETTLED = 2e-4
+"""Without a kept matrix, the search ends when a sweep over all centers saves less than this share."""
+NEARBY = 48
+"""Where a look at every candidate is slow, a center may move to this many, in the middle of its points."""
+
+
+class Cap:
+    """A limit on rho, and the candidates that lately blocked a plan, which are asked first."""
+
+    def __init__(self, problem: Problem, k: int, rho: float = 1.0) -> None:
+        self.problem, self.k, self.rho = problem, k, rho
+        self.need = problem.need(k)
+        self.recent: list[int] = []
+
+    def gainers(self, present: np.ndarray, offered: np.ndarray) -> np.ndarray:
+        return self.problem.demand * (rules.ratios(present, offered) >= rules.beyond(self.rho))
+
+    def blocker(self, present: np.ndarray) -> int | None:
+        search = self.problem.search()
+        for each in self.recent:
+            if self.gainers(present, search.distances([each])[0]).sum() >= self.need:
+                found: int | None = each
+                break
+        else:
+            found = worst_block(self.problem, present, self.k, floor=self.rho)[1]
+        if found is not None:
+            self.recent = list(dict.fromkeys([found, *self.recent]))[:12]
+        return found
+
+    def answers(self, among: np.ndarray, present: np.ndarray, blocker: int) -> np.ndarray:
+        """The candidates whose opening may stop `blocker` from blocking."""
+        search = self.problem.search()
+        offered = search.distances([blocker])[0]
+        members = self.gainers(present, offered)
+        excess = members.sum() * (1 - rules.MARGIN) - self.need
+        with np.errstate(over="ignore"):
+            content = np.nextafter(offered * (self.rho * (1 + rules.MARGIN)), np.inf)
+        return np.sort(search.shortlist(among, content, members, excess))
+
+
+def best_swap(layout: Layout, slot: int, cap: Cap | None, to_beat: Price) -> tuple[int, Price] | None:
+    """The cheapest center for `slot` that beats a price and keeps to the cap."""
+    problem = layout.problem
+    present, among = layout.without(slot), problem.unopened(layout.centers)
+    if not problem.search().quick:
+        among = np.union1d(
+            _nearby(layout, slot, among), np.intersect1d(among, cap.recent if cap else among[:0])
+        )
+    ceilings = no_ceilings(problem)
+    while found := best_addition(problem, among, present, ceilings, to_beat):
+        if cap is None:
+            return found
+        blocker = cap.blocker(np.minimum(present, problem.search().distances([found[0]])[0]))
+        if blocker is None:
+            return found
+        among = among[among != found[0]]
+        if to_beat[0] == 0 and present.max() < np.inf:
+            total = rules.price(present, problem.demand)[1]
+            among = among[ceilings[among] >= total * (1 - rules.MARGIN) - to_beat[1]]
+        among = cap.answers(among, present, blocker)
+    return None
+
+
+def descend(
+    layout: Layout, cap: Cap | None = None, progress: Progress = silent, sweeps: int = SWEEPS
+) -> Layout:
+    """Give each movable center its best swap in turn, until none lowers the price."""
+    settled = 0.0 if layout.problem.search().matrix is not None else SETTLED
+    still = 0
+    for sweep in range(sweeps):
+        before = layout.price[1]
+        for slot in layout.movable:
+            if still == len(layout.movable):
+                return layout
+            progress(1 - 0.7 ** (sweep + slot / len(layout.centers)), "Swapping centers to lower the cost")
+            still += 1
+            if found := best_swap(layout, slot, cap, layout.price):
+                layout.swap(slot, found[0])
+                still = 1
+        if settled and layout.price[1] >= before * (1 - settled):
+            break
+    return layout
+
+
+def _nearby(layout: Layout, slot: int, among: np.ndarray) -> np.ndarray:
+    """The candidates nearest to the mean of a center's points, and to their geometric median."""
+    problem = layout.problem
+    served = np.flatnonzero((layout.labels == slot) & (problem.demand > 0))
+    if len(among) <= 2 * NEARBY or problem.space is None:
+        return among
+    if not served.size:
+        return among[:: len(among) // NEARBY]
+    points, weights = problem.embedded[served], problem.demand[served]
+    middles = [np.einsum("i,ij", weights / weights.sum(), points)]
+    for _ in range(4):  # Weiszfeld's steps
+        lines = problem.space.between(middles[-1][None], points)[0]
+        pull = weights / (lines / (lines.mean() or 1.0) + 1e-3)
+        middles.append(np.einsum("i,ij", pull / pull.sum(), points))
+    lines = problem.space.between(np.array([middles[0], middles[-1]]), problem.embedded_sites)[:, among]
+    return among[np.unique(np.argpartition(lines, NEARBY // 2)[:, : NEARBY // 2])]
