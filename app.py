@@ -1,0 +1,17 @@
+"""Starts the app: `fairviz`, or `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from fairviz.ui import frame, host, visitor
+
+PAGES = Path(__file__).parent / "pages"
+
+
+def main() -> None:
+    frame.show(PAGES)
+
+
+app = st.App(main, middleware=[Middleware(visitor.Cookie)], lifespan=host.lifespan)

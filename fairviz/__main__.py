@@ -1,0 +1,7 @@
+"""`python -m fairviz` is `fairviz`."""
+
+import sys
+
+from fairviz.cli import main
+
+sys.exit(main())

@@ -1,0 +1,50 @@
+"""What surrounds every page: navigation, styles, the link, and presenting mode."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import streamlit as st
+
+from fairviz.ui import link, running
+
+SECTIONS = {
+    "": {"home": "Home", "lessons": "Lessons"},
+    "Debias a model": {
+        "data": "Data",
+        "audit": "Audit",
+        "inlp": "INLP",
+        "constraints": "Constraints",
+        "compare": "Compare",
+    },
+    "Site centers": {"points": "Points", "capture": "Greedy Capture", "plans": "Plans"},
+}
+STYLE = files("fairviz.ui").joinpath("page.css").read_text(encoding="utf-8")
+LARGE_TYPE = files("fairviz.ui").joinpath("presenting.css").read_text(encoding="utf-8")
+LOGO = files("fairviz.ui").joinpath("logo.svg").read_text(encoding="utf-8")
+
+
+def show(folder: Path) -> None:
+    st.set_page_config(page_icon=LOGO, layout="wide", initial_sidebar_state=270)
+    pages = st.session_state.pages = {
+        name: st.Page(folder / f"{name}.py", title=title, url_path=name, default=name == "home")
+        for section in SECTIONS.values()
+        for name, title in section.items()
+    }
+    menu = {heading: [pages[name] for name in section] for heading, section in SECTIONS.items()}
+    page = st.navigation(menu, position="top")
+    st.set_page_config(page_title=f"{page.title} · fairviz")
+    link.begin(page.url_path or "home")
+    _presenting_switch()
+    with running.page():
+        page.run()
+    link.end()
+
+
+def _presenting_switch() -> None:
+    if link.take("present") == "1":
+        st.session_state.present = True
+    with st.container(key="presenting"):
+        presenting = st.toggle("Present", key="present", help="Large type, fewer controls, arrow keys.")
+    st.html(f"<style>{STYLE}{LARGE_TYPE if presenting else ''}</style>")
+    if presenting:
+        link.put("present", "1")

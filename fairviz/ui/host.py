@@ -1,0 +1,39 @@
+"""What the host chose at launch, and what the server does as it starts and stops."""
+
+import os
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from streamlit import net_util
+
+from fairviz.ui.jobs import POOL
+
+DATA_VARIABLE = "FAIRVIZ_DATA"
+WORKSHOP_VARIABLE = "FAIRVIZ_WORKSHOP"
+
+
+def data_folder() -> Path | None:
+    """The one folder that pages may read, if the host named one."""
+    folder = os.environ.get(DATA_VARIABLE)
+    return Path(folder).resolve() if folder else None
+
+
+def workshop() -> bool:
+    """Whether visitors are strangers on the local network."""
+    return bool(os.environ.get(WORKSHOP_VARIABLE))
+
+
+def _import_ahead() -> None:
+    import fairviz.ui.session  # noqa: F401
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    # When a foreign page tries to connect, Streamlit turns to the internet to learn this machine's own
+    # addresses, and has no option against it. Our pages are same-origin and need neither.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    threading.Thread(target=_import_ahead, daemon=True).start()  # while the browser loads its scripts
+    yield
+    POOL.cancel_all()

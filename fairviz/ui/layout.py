@@ -1,0 +1,75 @@
+"""The few elements that every page is made of. All of them show their text as text, never as Markdown."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any, Literal
+
+import streamlit as st
+
+from fairviz.views.terms import Stat
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+def presenting() -> bool:
+    return bool(st.session_state.get("present"))
+
+
+def page(name: str) -> Any:
+    """The page at `/name`, for `st.page_link` and `st.switch_page`."""
+    return st.session_state.pages[name]
+
+
+def headline(question: str, finding: str, detail: str = "") -> None:
+    """The top of a page: its question in small type, then the finding, then a line of detail."""
+    st.html(
+        f'<p class="fv-question">{escape(question)}</p><h1 class="fv-finding">{escape(finding)}</h1>'
+        + (f'<p class="fv-detail">{escape(detail)}</p>' if detail else "")
+    )
+
+
+def heading(title: str, explanation: str = "") -> None:
+    """Above a picture or table: what it shows, and how to read it."""
+    below = f'<p class="fv-note">{escape(explanation)}</p>' if explanation else ""
+    st.html(f'<h2 class="fv-heading">{escape(title)}</h2>{below}')
+
+
+def text(words: str) -> None:
+    st.html(f'<p class="fv-text">{escape(words)}</p>')
+
+
+def note(words: str, width: Literal["stretch", "content"] = "stretch") -> None:
+    st.html(f'<p class="fv-note">{escape(words)}</p>', width=width)
+
+
+def warning(words: str) -> None:
+    st.html(f'<p class="fv-box fv-warning" role="status">{escape(words)}</p>')
+
+
+def error(words: str) -> None:
+    st.html(f'<p class="fv-box fv-error" role="alert">{escape(words)}</p>')
+
+
+def stats(figures: Sequence[Stat]) -> None:
+    """A row of figures, each explained on hover or focus."""
+    tiles = "".join(
+        f'<div class="fv-stat" tabindex="0"><span>{escape(each.term.name)}</span><b>{escape(each.value)}</b>'
+        f'<small>{escape(each.aside)}</small><p role="tooltip">{escape(each.term.meaning)}</p></div>'
+        for each in figures
+    )
+    st.html(f'<div class="fv-stats">{tiles}</div>')
+
+
+def chart(figure: "Figure", key: str, clickable: bool = False) -> Any:
+    """Draw a figure. If it is clickable, return the first `customdata` value of the clicked point."""
+    config = {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"filename": key.split(":")[0], "scale": 2},
+    }
+    if not clickable:
+        st.plotly_chart(figure, key=key, config=config)
+        return None
+    event = st.plotly_chart(figure, key=key, config=config, on_select="rerun", selection_mode="points")
+    return next((each["customdata"][0] for each in event.selection.points if "customdata" in each), None)

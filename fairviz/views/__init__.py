@@ -1,0 +1,1 @@
+"""Results as figures, scenes, sentences and reports."""

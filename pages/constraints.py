@@ -1,0 +1,3 @@
+from fairviz.ui import layout
+
+layout.headline("constraints", "Under construction")

@@ -1,0 +1,3 @@
+from fairviz.ui import layout
+
+layout.headline("inlp", "Under construction")
