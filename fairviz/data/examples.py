@@ -1,86 +1,70 @@
 """The built-in examples, by key. Each is built once; the real ones go through the ordinary loaders."""
 
+from dataclasses import replace
 from functools import cache
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import pandas as pd
-
-from fairviz.data import synthetic
-from fairviz.data.datasets import Labelled, Places, Summary
-from fairviz.data.outlines import BUNDLED
-from fairviz.data.recipe import Encoding
+from fairviz.data.choices import Attribute, LabelledChoices
 from fairviz.errors import InputError
 
+if TYPE_CHECKING:  # the command line lists the keys without loading NumPy
+    from fairviz.data.datasets import Labelled, Places
+
 LABELLED_EXAMPLES = {"synthetic": "Synthetic applicants", "adult": "Adult census income"}
-PLACES_EXAMPLES = {"town": "Synthetic town", "georgia": "Counties of Georgia"}
+PLACES_EXAMPLES = {
+    "town": "Synthetic town",
+    "georgia": "Counties of Georgia",
+    "pacific": "Pacific island towns",
+}
+
+ABOUT = {
+    "adult": "48,842 adults from the 1994 US census, labelled by whether they earn over $50,000 a year.",
+    "georgia": "The 159 counties of Georgia, USA, each weighted by its population in 1990.",
+    "pacific": "Towns of ten Pacific island countries and territories, on both sides of the 180th meridian, "
+    "weighted by population.",
+}
+SUGGESTED_K = {"georgia": 8, "pacific": 6}
+ADULT = LabelledChoices(
+    label="income",
+    positive=">50K",
+    attributes=(
+        Attribute("sex"),
+        Attribute("race", keep=("White",)),
+        Attribute("age", cuts=(40,)),
+        Attribute("native_country", keep=("United-States",)),
+    ),
+    features=("age..native_country",),
+    split="split",
+    missing=("?",),
+)
+
+
+def labelled_example(key: str = "synthetic") -> "Labelled":
+    return _example(_known(key, LABELLED_EXAMPLES))
+
+
+def places_example(key: str = "town") -> "Places":
+    return _example(_known(key, PLACES_EXAMPLES))
+
+
+def _known(key: str, examples: dict[str, str]) -> str:
+    if key not in examples:
+        raise InputError(f'There is no example "{key}". Choose from: {", ".join(examples)}.')
+    return key
 
 
 @cache
-def labelled_example(key: str = "synthetic") -> Labelled:
-    if key not in LABELLED_EXAMPLES:
-        raise InputError(f'There is no example "{key}". Choose from: {", ".join(LABELLED_EXAMPLES)}.')
-    if key == "synthetic":
-        return synthetic.applicants()
-    rows = pd.read_csv(BUNDLED / "adult.csv.gz", na_values="?")
-    Z = pd.DataFrame(
-        {
-            "sex": rows.sex,
-            "race": rows.race.where(rows.race == "White", "Other"),
-            "age": np.where(rows.age > 40, "over 40", "40 or under"),
-            "native_country": rows.native_country.where(
-                rows.native_country.isna() | (rows.native_country == "United-States"), "Other"
-            ),
-        }
-    ).astype("category")
-    table = rows.drop(columns=["income", "split"])
-    numeric = table.select_dtypes("number").columns
-    table[numeric] = (table[numeric] - table[numeric].mean()) / table[numeric].std()
-    X = pd.get_dummies(table)
-    train = np.random.default_rng(0).permutation(np.flatnonzero(rows.split == "train"))
-    return Labelled(
-        name=LABELLED_EXAMPLES[key],
-        digest=key,
-        example=key,
-        about="48,842 adults from the 1994 US census.",
-        X=X.to_numpy(np.float32),
-        feature_names=tuple(X.columns),
-        y=(rows.income == ">50K").to_numpy(),
-        label="income",
-        positive=">50K",
-        Z=Z,
-        train=np.sort(train[8140:]),
-        dev=np.sort(train[:8140]),
-        test=np.flatnonzero(rows.split == "test"),
-        rows=rows,
-        row_numbers=np.arange(2, len(rows) + 2),
-        summary=Summary(len(rows)),
-        arguments=("--example", key),
-        encoding=Encoding("file", X.shape[1], ()),
-    )
+def _example(key: str) -> Any:
+    from fairviz import data
+    from fairviz.data import outlines, synthetic
 
-
-@cache
-def places_example(key: str = "town") -> Places:
-    if key not in PLACES_EXAMPLES:
-        raise InputError(f'There is no example "{key}". Choose from: {", ".join(PLACES_EXAMPLES)}.')
-    if key == "town":
-        return synthetic.town()
-    rows = pd.read_csv(BUNDLED / "georgia.csv.gz")
-    return Places(
-        name=PLACES_EXAMPLES[key],
-        digest=key,
-        example=key,
-        about="The 159 counties of Georgia, by 1990 population.",
-        points=rows[["latitude", "longitude"]].to_numpy(),
-        columns=("latitude", "longitude"),
-        metric="haversine",
-        geographic=True,
-        unit="km",
-        weights=rows.population.to_numpy(float),
-        weight_column="population",
-        rows=rows,
-        row_numbers=np.arange(2, len(rows) + 2),
-        summary=Summary(len(rows)),
-        arguments=("--example", key),
-        suggested_k=8,
-    )
+    if key in ("synthetic", "town"):
+        return synthetic.applicants() if key == "synthetic" else synthetic.town()
+    source = data.Source.at(outlines.BUNDLED / f"{key}.csv.gz", f"{key}.csv.gz")
+    loaded: Labelled | Places
+    if key == "adult":
+        loaded = data.load_labelled(source, ADULT)
+    else:
+        loaded = replace(data.load_places(source), suggested_k=SUGGESTED_K[key])
+    name = (LABELLED_EXAMPLES | PLACES_EXAMPLES)[key]
+    return replace(loaded, name=name, about=ABOUT[key], example=key, arguments=("--example", key))

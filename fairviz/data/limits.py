@@ -13,7 +13,10 @@ CELLS = 500_000_000  # rows x dimensions
 COSTS = 100_000_000  # points x sites
 ATTRIBUTE_VALUES = 100
 GROUPS = 5_000
+CLASSES = 1_000
+ATTRIBUTES = 8
 CATEGORIES = 200  # indicators per text feature; rarer values get none
+KEPT_BYTES = 1024**3  # parsed tables kept for reuse
 
 
 def check(count: int, limit: int, what: str, mend: str) -> None:

@@ -56,7 +56,7 @@ class Encoding:
         try:
             attributes = tuple(Grouping(**with_tuples(each)) for each in saved["attributes"])
             features = tuple(Feature(**with_tuples(each)) for each in saved["features"])
-            return cls(**with_tuples(saved) | {"attributes": attributes, "features": features})
+            return cls(**with_tuples({**saved, "attributes": attributes, "features": features}))
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError(f"The saved encoding is damaged ({error}). Save the model again.") from None
 

@@ -1,0 +1,90 @@
+"""Matrices from .npy, .npz and safetensors files. Nothing is ever unpickled."""
+
+import io
+import math
+import zipfile
+import zlib
+from typing import IO
+
+import numpy as np
+
+from fairviz.data import limits
+from fairviz.data.cells import key, quoted
+from fairviz.data.source import Source
+from fairviz.errors import InputError
+
+ARRAY_FORMATS = (".npy", ".npz", ".safetensors")
+ID_ARRAYS = {"id", "ids", "key", "keys", "words", "names"}
+TENSOR_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "I32": "<i4", "I8": "i1", "U8": "u1"}
+
+
+def read_array(
+    source: Source, name: str | None = None, id_name: str = ""
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """The file's one matrix, or the one called `name`, and its rows' IDs as text if it holds any."""
+    content = source.read()
+    try:
+        if source.suffix == ".npy":
+            arrays, name = {"": _npy(source, io.BytesIO(content))}, None
+        else:
+            arrays = _npz(source, content) if source.suffix == ".npz" else _safetensors(content)
+    except InputError:
+        raise
+    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"{source.name} is not a whole {source.suffix} file: {error}") from None
+    matrices = [each for each, array in arrays.items() if array.ndim == 2 and array.dtype.kind in "fiub"]
+    if not matrices:
+        shapes = ", ".join(f"{array.shape} of {array.dtype}" for array in arrays.values())
+        raise InputError(f"{source.name} holds no matrix of numbers with a row per item. It holds: {shapes}.")
+    if name not in matrices and (name or len(matrices) > 1):
+        raise InputError(f"{source.name} holds the matrices {quoted(matrices)}. Name one (--array NAME).")
+    matrix = arrays[name or matrices[0]]
+    if not matrix.size:
+        raise InputError(f"{source.name} holds an empty matrix.")
+    limits.check_matrix(len(matrix), matrix.shape[1], source.name)
+    named = [each for each in arrays if each and key(each) in {*ID_ARRAYS, key(id_name)}]
+    ids = [arrays[each] for each in named if arrays[each].shape == matrix.shape[:1]]
+    return matrix, np.strings.strip(ids[0].astype(str)).astype(object) if ids else None
+
+
+def _npy(source: Source, file: IO[bytes]) -> np.ndarray:
+    """The header is checked before any memory is set aside for the numbers."""
+    old = np.lib.format.read_magic(file) == (1, 0)
+    shape, _, dtype = (np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0)(
+        file
+    )
+    if dtype.hasobject:
+        raise InputError(
+            f"{source.name} holds pickled Python objects, which could run code and are never opened. "
+            "Save vectors with .astype('float32') and IDs with .astype(str)."
+        )
+    if len(shape) == 2:
+        limits.check_matrix(shape[0], shape[1], source.name)
+    limits.check_bytes(math.prod(shape) * dtype.itemsize, limits.UNPACKED_BYTES, f"{source.name}, unpacked,")
+    file.seek(0)
+    return np.lib.format.read_array(file, allow_pickle=False)
+
+
+def _npz(source: Source, content: bytes) -> dict[str, np.ndarray]:
+    source.check_zip(content, limits.UNPACKED_BYTES)
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return {name.removesuffix(".npy"): _npy(source, archive.open(name)) for name in archive.namelist()}
+
+
+def _safetensors(content: bytes) -> dict[str, np.ndarray]:
+    import safetensors
+
+    try:
+        tensors = safetensors.deserialize(content)
+    except safetensors.SafetensorError as error:
+        raise ValueError(error) from None
+    arrays = {}
+    for name, tensor in sorted(tensors, key=lambda each: each[0]):
+        if tensor["dtype"] == "BF16":  # the upper half of a float32; NumPy has no such type
+            flat = (np.frombuffer(tensor["data"], "<u2").astype("<u4") << 16).view("<f4")
+        elif tensor["dtype"] in TENSOR_TYPES:
+            flat = np.frombuffer(tensor["data"], TENSOR_TYPES[tensor["dtype"]])
+        else:
+            continue
+        arrays[name] = flat.reshape(tensor["shape"])
+    return arrays

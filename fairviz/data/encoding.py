@@ -1,0 +1,136 @@
+"""Apply an `Encoding`. Training rows and new rows take this same path, so they cannot drift apart."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from fairviz.data.arrays import ARRAY_FORMATS
+from fairviz.data.attributes import apply_grouping, attribute_frame
+from fairviz.data.choices import Reading
+from fairviz.data.datasets import Summary
+from fairviz.data.features import encode_columns, read_lists
+from fairviz.data.readers import from_frame, read_table
+from fairviz.data.recipe import Encoding
+from fairviz.data.sieve import Sieve
+from fairviz.data.source import Source
+from fairviz.data.table import Table
+from fairviz.data.text import embed_column
+from fairviz.data.vectors import Vectors, join, matching_column, read_vectors, vectors_in
+from fairviz.errors import InputError
+from fairviz.progress import Progress, part, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """New rows, ready for a fitted model."""
+
+    X: np.ndarray
+    Z: pd.DataFrame | None  # None unless the rows have every attribute
+    ids: np.ndarray | None
+    id_column: str | None
+    row_numbers: np.ndarray
+    summary: Summary
+
+
+def encode(
+    encoding: Encoding,
+    rows: Source | pd.DataFrame | np.ndarray,
+    vectors: Source | np.ndarray | None = None,
+    *,
+    need_attributes: bool = False,
+    reading: Reading | None = None,
+    array: str | None = None,
+    progress: Progress = silent,
+) -> Encoded:
+    """Encode new rows as the training rows were. They need no label.
+
+    A file's unusable rows are left out and listed. From a DataFrame or an array they are refused, so
+    that the result always lines up with the input.
+    """
+    in_memory = not isinstance(rows, Source)
+    id_name, decimal = encoding.id_column or "", reading.decimal if reading else None
+
+    def read(given: Source | np.ndarray) -> Vectors:
+        if encoding.kind == "table":
+            raise InputError(
+                "This model was trained on a table's columns. Give it a table with those columns."
+            )
+        if isinstance(given, Source):
+            return read_vectors(given, array, id_name, decimal, part(progress, 0.4, 0.6))
+        return Vectors("the array", _matrix(given))
+
+    found = None if vectors is None else read(vectors)
+    if isinstance(rows, pd.DataFrame):
+        table = from_frame(rows)
+    elif isinstance(rows, Source) and rows.suffix not in ARRAY_FORMATS:
+        table = read_table(rows, reading, part(progress, 0, 0.4))
+    else:
+        found = read(rows)
+        table = _table_of(found)
+    if found is None and encoding.kind == "file":  # the table itself must hold the vectors
+        found = replace(vectors_in(table, id_name), ids=None)
+    sieve = Sieve(table)
+    id_column = (id_name and table.lookup(id_name)) or (matching_column(table, found) if found else "")
+    X = build_matrix(sieve, encoding, found, id_column, part(progress, 0.6, 1))
+    if X.shape[1] != encoding.dimensions:
+        raise InputError(
+            f"{(found or table).name} gives {X.shape[1]} dimensions; the model needs {encoding.dimensions}."
+        )
+    groups = {}
+    if need_attributes or all(table.lookup(each.column) for each in encoding.attributes):
+        scratch = sieve if need_attributes else Sieve(table)  # an attribute that is not needed drops no row
+        groups = {
+            each.column: apply_grouping(scratch, each, encoding.missing) for each in encoding.attributes
+        }
+    if in_memory:
+        sieve.insist()
+    kept = sieve.kept()
+    return Encoded(
+        X=rows_of(X, kept),
+        Z=attribute_frame(groups, kept) if groups else None,
+        ids=table.texts(id_column)[kept] if id_column else None,
+        id_column=id_column or None,
+        row_numbers=table.row_numbers[kept],
+        summary=sieve.summary(),
+    )
+
+
+def build_matrix(
+    sieve: Sieve, encoding: Encoding, vectors: Vectors | None, id_column: str, progress: Progress
+) -> np.ndarray:
+    """A row of X for each row of the table. Rows whose vector is not finite are left out."""
+    progress(0, "Preparing the features")
+    if vectors:
+        X = join(sieve, vectors, id_column)
+    elif encoding.kind == "text":
+        X = embed_column(sieve, encoding.features[0].column, encoding.text_model or "", progress)
+    elif encoding.kind == "lists":
+        X = read_lists(sieve, encoding.features[0].column)
+    else:
+        X = encode_columns(sieve, encoding.features, encoding.missing, gaps=encoding.kind == "table")
+    where = f" in {vectors.name}" if vectors else ""
+    sieve.drop(~np.isfinite(X).all(axis=1), f"its vector{where} holds a value that is not a finite number")
+    return X
+
+
+def rows_of(X: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(X if len(kept) == len(X) else X[kept])
+
+
+def _matrix(values: np.ndarray) -> np.ndarray:
+    try:
+        X = np.asarray(values, np.float32)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The array must hold only numbers: {error}.") from None
+    if X.ndim != 2:
+        raise InputError(f"The array has shape {X.shape}, and needs one row per item.")
+    return X
+
+
+def _table_of(vectors: Vectors) -> Table:
+    """A table for vectors that came without one."""
+    numbers = np.arange(1, len(vectors.X) + 1)
+    columns = {"row": numbers} if vectors.ids is None else {"id": vectors.ids}
+    return Table(vectors.name, pa.table(columns), numbers)

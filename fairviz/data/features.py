@@ -1,0 +1,117 @@
+"""X from the table's own columns: mixed ones encoded and scaled on train, or vectors left as they are."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fairviz.data import cells, limits, numerals
+from fairviz.data.recipe import Feature
+from fairviz.data.sieve import Sieve
+from fairviz.data.table import Table
+from fairviz.errors import InputError
+
+FEW = 20  # a column with words among so few numbers ("1", "2", "3+") holds categories
+
+
+def is_numeric(table: Table, column: str) -> bool:
+    profile = table.profile(column)
+    if profile.kind != "number" or profile.distinct > FEW or cells.is_typed_number(table.data[column]):
+        return profile.kind == "number"
+    counts = cells.categories(table.sample[column]).value_counts()
+    return sum(n for value, n in counts.items() if not cells.is_number(value)) <= 0.01 * counts.sum()
+
+
+def why_unusable(table: Table, column: str) -> str | None:
+    """Why a column cannot be one of several features."""
+    profile = table.profile(column)
+    if profile.kind == "empty":
+        return "is empty"
+    if profile.kind == "list":
+        return "holds lists, so it must be the only feature"
+    if profile.kind == "text" and profile.distinct > FEW:
+        text = cells.texts(table.sample[column]).drop_null()
+        words = text.filter(~numerals.is_numeral(text))
+        if (
+            len(words) < 0.7 * len(text)
+            or pc.all(pc.match_substring_regex(words, r"^-?[\d.,]+ ?\D+$")).as_py()
+        ):
+            return f'mixes numbers with text such as "{words[0].as_py()[:40]}"; leave only the numbers'
+        if profile.distinct > profile.filled / 2:
+            return "has different text in most rows; embed it as text instead"
+    return None
+
+
+def fit_feature(sieve: Sieve, column: str, train: np.ndarray, missing: tuple[str, ...]) -> Feature:
+    """`train` holds positions in the table."""
+    if is_numeric(sieve.table, column):
+        values = sieve.numbers(column, missing, gaps=True)[train]
+        values = values[np.isfinite(values)]
+        if not values.size or values.min() == values.max():
+            return Feature(column, mean=float(values[0]) if values.size else 0.0)
+        size = np.abs(values).max()  # so that squares neither overflow nor vanish
+        return Feature(
+            column, None, float((values / size).mean() * size), float((values / size).std() * size)
+        )
+    counts = sieve.table.categories(column, missing)[train].value_counts()
+    common = counts[counts > 0].nlargest(limits.CATEGORIES).sort_index()
+    if len(common) < (counts > 0).sum():
+        sieve.notes.append(f'Only the {len(common)} commonest values of "{column}" became features.')
+    return Feature(column, tuple(common.index))
+
+
+def feature_names(features: tuple[Feature, ...]) -> tuple[str, ...]:
+    names: list[str] = []
+    for each in features:
+        names += (
+            [each.column] if each.categories is None else [f"{each.column} = {v}" for v in each.categories]
+        )
+    return tuple(names)
+
+
+def encode_columns(
+    sieve: Sieve, features: tuple[Feature, ...], missing: tuple[str, ...], gaps: bool
+) -> np.ndarray:
+    """A row of X for each row of the table. With `gaps`, a missing number takes the training mean."""
+    table, width = sieve.table, len(feature_names(features))
+    limits.check_matrix(table.n, width, table.name)
+    X, at = np.zeros((width, table.n), np.float32), 0
+    for each in features:
+        if each.categories is None:
+            values = (sieve.numbers(each.column, missing, gaps) - each.mean) / each.scale
+            if gaps and (holes := np.isnan(values) & sieve.used).any():
+                sieve.notes.append(
+                    f'"{each.column}" is missing in {holes.sum():,} rows, which take its mean.'
+                )
+            with np.errstate(over="ignore"):
+                X[at] = np.where(np.isnan(values), 0, values)
+            at += 1
+        else:
+            found = cells.positions(table.categories(each.column, missing), each.categories)
+            X[at + found[found >= 0], np.flatnonzero(found >= 0)] = 1
+            at += len(each.categories)
+    return X.T
+
+
+def read_lists(sieve: Sieve, name: str, dtype: type = np.float32) -> np.ndarray:
+    """A column of lists, typed or written as "[0.1, 0.2]". Rows of an odd length are left out."""
+    table = sieve.table
+    column = table.data[table.find(name)]
+    if not cells.is_list(column):
+        bare = pc.utf8_trim(pc.replace_substring(cells.texts(column), ",", " "), "[] \r\n")
+        column = pc.ascii_split_whitespace(pc.if_else(pc.equal(bare, ""), None, bare))
+    lengths = pc.list_value_length(column).fill_null(0).to_numpy()
+    width = int(np.bincount(lengths[lengths > 0], minlength=1).argmax())
+    limits.check_matrix(table.n, width, table.name)
+    whole = (lengths == width) & (lengths > 0)
+    sieve.drop(~whole, lambda i: f'"{name}" has {lengths[i]} numbers where other rows have {width}')
+    try:
+        flat = pc.list_flatten(column if whole.all() else column.filter(whole)).cast(
+            pa.from_numpy_dtype(dtype), safe=False
+        )
+    except pa.ArrowException as error:
+        raise InputError(
+            f'The lists in column "{name}" of {table.name} must hold only numbers. {error}'
+        ) from None
+    X: np.ndarray = np.zeros((table.n, width), dtype)
+    X[whole] = flat.to_numpy().reshape(whole.sum(), width)
+    return X

@@ -1,0 +1,161 @@
+"""A proposed role for each column of a labelled table."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from fairviz.data import cells, labels, limits, roles
+from fairviz.data.choices import Attribute, LabelledChoices
+from fairviz.data.features import why_unusable
+from fairviz.data.table import WIDE, Table
+from fairviz.data.vectors import Vectors, matching_column
+from fairviz.errors import InputError
+
+
+def propose_labelled(
+    table: Table, choices: LabelledChoices | None = None, vectors: Vectors | None = None
+) -> LabelledChoices:
+    """Fill in every choice left as None, and spell the others as the table does.
+
+    Only `positive` may stay None, when the label's values do not show which it is.
+    """
+    given = choices or LabelledChoices()
+    taken = {
+        table.find(name)
+        for name in (given.label, given.prediction, given.split, given.id, given.person, given.text)
+        if name
+    } | {table.find(each.column) for each in given.attributes or ()}
+    asked = table.find_all(given.features or ())
+    taken.update(asked)
+
+    def pick(name: str | None, options: Iterable[str]) -> str:
+        if name is not None:
+            return name and table.find(name)
+        found = next((each for each in options if each and each not in taken), "")
+        taken.add(found)
+        return found
+
+    split = pick(given.split, (name for name in table.columns if roles.is_split(table, name)))
+    id_column = pick(given.id, [matching_column(table, vectors) if vectors else "", roles.id_column(table)])
+    person = pick(
+        given.person, (name for name in roles.named(table, "person") if table.count_distinct(name) < table.n)
+    )
+    label = pick(given.label, _labels(table))
+    predictions = sorted(
+        roles.named(table, "prediction"), key=lambda name: table.profile(name).kind != "number"
+    )
+    prediction = pick(given.prediction, predictions)
+    attributes = given.attributes
+    if attributes is None:
+        attributes = _attributes(table, taken)
+    attributes = tuple(
+        {
+            table.find(each.column): replace(each, column=table.find(each.column)) for each in attributes
+        }.values()
+    )
+    taken.update(each.column for each in attributes)
+    text = pick(given.text, _texts(table) if given.text_model and not asked and not vectors else ())
+    features = asked
+    if given.features is None and not text and not vectors:
+        features = _features(table, taken, label)
+    return replace(
+        given,
+        sheet=table.sheet if len(table.sheets) > 1 else None,
+        label=label,
+        positive=_positive(table, label, given) if label else None,
+        attributes=attributes,
+        features=features,
+        scale=not _are_vectors(table, features) if given.scale is None and features else given.scale,
+        text=text,
+        text_model=given.text_model if text else None,
+        prediction=prediction,
+        split=split,
+        id=id_column,
+        person=person,
+    )
+
+
+def text_column(table: Table) -> str:
+    """The column most worth embedding, or ""."""
+    return next(iter(_texts(table)), "")
+
+
+def _texts(table: Table) -> list[str]:
+    long = [name for name in table.columns if table.profile(name).words >= 2.5]
+    return sorted(long, key=lambda name: -table.profile(name).words * table.profile(name).distinct)
+
+
+def _labels(table: Table) -> list[str]:
+    def classes(name: str) -> int:
+        return table.profile(name).distinct
+
+    named = [
+        name for role in ("label", "likely label") for name in roles.named(table, role) if classes(name) <= 50
+    ]
+    other = [name for name in reversed(table.columns) if 2 <= classes(name) <= 50]
+    other.sort(key=lambda name: (roles.sounds_like(name, "attribute"), classes(name) > 2))
+    return [name for name in named + other if not roles.sounds_like(name, "prediction")]
+
+
+def _positive(table: Table, label: str, given: LabelledChoices) -> str | None:
+    values = labels.classes(table, label, given.missing)
+    if given.positive is None:
+        return labels.evident_positive(values)
+    wanted = cells.key(given.positive)
+    same = [each for each in values.categories if cells.key(each) == wanted]
+    for synonyms in (labels.YES, labels.NO):
+        if wanted in synonyms and labels.evident_positive(values):
+            same += [each for each in values.categories if cells.key(each) in synonyms]
+    if not same:
+        raise InputError(
+            f'No row has "{given.positive}" in "{label}", so there are no positives. '
+            f"Its values are {cells.quoted(values.categories, 10)}."
+        )
+    return same[0]
+
+
+def _attributes(table: Table, taken: set[str]) -> tuple[Attribute, ...]:
+    """One column for each protected word, and only as many as leave readable groups."""
+    by_word: dict[str, str] = {}
+    for name in sorted(roles.named(table, "attribute"), key=lambda name: table.profile(name).kind != "text"):
+        word = next(word for word in roles.words(name).split() if roles.sounds_like(word, "attribute"))
+        if name not in taken and table.profile(name).distinct > 1:
+            by_word.setdefault(word, name)
+
+    def values(name: str) -> int:
+        profile = table.profile(name)
+        return 3 if profile.kind == "number" and profile.distinct > 10 else profile.distinct
+
+    names = sorted(by_word.values(), key=values)
+    if not names:
+        free = [name for name in table.columns if name not in taken and not roles.is_bookkeeping(table, name)]
+        names = [name for name in free if 2 <= table.profile(name).distinct <= 6][:2]
+    groups = np.cumprod([values(name) + 1 for name in names])
+    fit = {name for i, name in enumerate(names) if groups[i] <= (200 if i else limits.ATTRIBUTE_VALUES)}
+    return tuple(Attribute(name) for name in table.columns if name in fit)
+
+
+def _features(table: Table, taken: set[str], label: str) -> tuple[str, ...]:
+    free = [name for name in table.columns if name not in taken and not roles.is_bookkeeping(table, name)]
+    if lists := [name for name in free if table.profile(name).kind == "list"]:
+        return (lists[0],)
+    usable = [name for name in free if not why_unusable(table, name) and not _restates(table, name, label)]
+    series = roles.longest_series([name for name in usable if table.profile(name).kind == "number"])
+    return tuple(series if len(series) >= 16 else usable)
+
+
+def _restates(table: Table, name: str, label: str) -> bool:
+    """The label again in other words, as "toxic" beside 1."""
+    if not label or not 1 < table.profile(name).distinct == table.profile(label).distinct < table.n / 5:
+        return False
+    these, those = (cells.categories(table.sample[each]).codes for each in (name, label))
+    return len(set(zip(these, those, strict=True))) == len(set(those))
+
+
+def _are_vectors(table: Table, features: tuple[str, ...]) -> bool:
+    profiles = [table.profile(name) for name in features]
+    if any(each.kind != "number" for each in profiles):
+        return profiles[0].kind == "list"
+    many = len(features) > WIDE or len(roles.longest_series(list(features))) == len(features)
+    return many and not all(each.whole for each in profiles)

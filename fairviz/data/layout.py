@@ -1,0 +1,118 @@
+"""Where the table lies in a grid of cells: under any titles, with or without a header, above any total."""
+
+import re
+from dataclasses import dataclass, replace
+from statistics import median_low
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fairviz.data import cells, numerals
+from fairviz.data.table import WIDE, Table
+from fairviz.errors import InputError
+
+HEAD = 60  # rows looked at to find the header
+POINT = re.compile(r"point ?z? ?\(.*|\(?-?\d+\.\d+ ?, ?-?\d+\.\d+\)?|\[ ?-?\d.*", re.IGNORECASE)
+TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "insgesamt"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    start: int  # how many rows lie above the data
+    header: list[str] | None
+    width: int
+    notes: tuple[str, ...] = ()
+
+
+def find_layout(name: str, head: list[list[str]], header_row: int | None) -> Layout:
+    """`header_row` counts from 1. It is 0 for no header, and None to have it found."""
+    used = [i for i, row in enumerate(head) if any(cell.strip(cells.SPACE) for cell in row)]
+    if not used:
+        raise InputError(f"{name} has no rows of data.")
+    if header_row is None:
+        top, named = _find_top([[cell.strip(cells.SPACE)[:80] for cell in head[i]] for i in used])
+        top = used[top]
+    elif header_row and header_row - 1 not in used:
+        raise InputError(f"Row {header_row} of {name} is empty, so it cannot be the header.")
+    else:
+        top, named = (header_row - 1, True) if header_row else (used[0], False)
+    notes = []
+    if top > used[0]:
+        notes.append(f"The table in {name} starts at row {top + 1}; the rows above it were taken as titles.")
+    if named:
+        return Layout(top + 1, head[top], len(head[top]), tuple(notes))
+    notes.append(f"{name} has no header row, so its columns are numbered.")
+    return Layout(top, None, median_low(len(head[i]) for i in used if i >= top), tuple(notes))
+
+
+def _find_top(rows: list[list[str]]) -> tuple[int, bool]:
+    """The table's first row, and whether it is a header: words above columns of numbers."""
+    body = range(len(rows) // 2, len(rows))
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = median_low(filled[i] for i in body)
+    width = max(map(len, rows))
+    looked_at = sorted({*range(min(width, WIDE)), *range(max(width - WIDE, 0), width)})
+    grid = [[row[j] if j < len(row) else "" for j in looked_at] for row in rows]
+    value = np.array([[bool(cells.is_number(cell) or POINT.fullmatch(cell)) for cell in row] for row in grid])
+    word = np.array([[bool(cell) and cell.lower() not in cells.PLACEHOLDERS for cell in row] for row in grid])
+    word &= ~value
+    numeric = value[body].sum(axis=0) > word[body].sum(axis=0)
+    complete = [i for i in range(len(rows)) if filled[i] >= usual and value[i, numeric].all()]
+    above = range(complete[0] if complete else len(rows) // 2 + 1)
+    if headers := [i for i in above if 2 * word[i, numeric].sum() > numeric.sum()]:
+        return max(headers, key=lambda i: (len(set(rows[i]) - {""}), i)), True
+    top = next(i for i in range(len(rows)) if filled[i] > min(2, usual - 1) and 2 * filled[i] > usual)
+    counted = [cell for cell in rows[top] if cells.is_number(cell)]
+    counts_up = any(counted == [str(first + i) for i in range(len(counted))] for first in (0, 1))
+    decimals = any(re.search(r"\d[.,]\d", cell) for i in body for cell in rows[i])
+    numbered = counts_up and (len(counted) > 3 or (len(counted) > 1 and decimals))  # as pandas names columns
+    return top, bool(not numeric.any() or word[top, numeric].any() or numbered)
+
+
+def from_grid(name: str, layout: Layout, columns: list[pa.ChunkedArray], faults: dict[int, str]) -> Table:
+    """The table below the header, without blank rows or blank unnamed columns."""
+    header = [cells.tidy(each) for each in layout.header or [""] * len(columns)]
+    names = [each or f"column {i}" for i, each in enumerate(header, 1)]
+    keep = [
+        i for i, column in enumerate(columns) if header[i] or cells.texts(column).null_count < len(column)
+    ]
+    data = pa.table([columns[i] for i in keep], [names[i] for i in keep])
+    blank = np.setdiff1d(np.arange(data.num_rows), list(faults)) if faults else np.arange(data.num_rows)
+    for column in data.columns:
+        if len(blank):
+            rest = column if len(blank) == len(column) else column.take(blank)
+            blank = blank[cells.texts(rest).is_null().to_numpy()]
+    rows = np.delete(np.arange(data.num_rows), blank)
+    if len(blank):
+        data = data.take(rows)
+    if data.num_columns > WIDE:
+        data = pa.table([_compact(column) for column in data.columns], data.column_names)
+    moved = {int(np.searchsorted(rows, position)): reason for position, reason in faults.items()}
+    named = layout.header is not None
+    table = Table(name, data, rows + layout.start + 1, faults=moved, notes=layout.notes, has_header=named)
+    return replace(table, faults=moved | {table.n - 1: "a row of totals"}) if _ends_in_total(table) else table
+
+
+def _compact(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Vectors take half the memory as floats. Whole numbers and codes like 007.5 stay text."""
+    if not pa.types.is_string(column.type):
+        return column
+    top = column.slice(0, 200)
+    if (
+        not pc.any(pc.match_substring(top, ".")).as_py()
+        or pc.any(pc.match_substring_regex(top, r"^0\d")).as_py()
+    ):
+        return column
+    floats = numerals.plain(column)
+    return column if floats is None else floats
+
+
+def _ends_in_total(table: Table) -> bool:
+    """A last row that calls itself a total, and does hold the sum of a column."""
+    last = table.data.slice(table.n - 1).to_pylist()[0].values()
+    if table.n < 3 or not any(cells.key(str(cell)).rstrip(":") in TOTALS for cell in last):
+        return False
+    numeric = [name for name in table.columns if table.profile(name).kind == "number"]
+    columns = (numerals.parse(table.data[name], mark, set) for name in numeric for mark in ".,")
+    return any(values[-1] and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-3) for values in columns)

@@ -1,0 +1,190 @@
+"""Any supported file as a `Table`. Parsed tables are kept by content, so a change of role reads nothing."""
+
+import io
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from cachetools import LRUCache
+
+from fairviz.data import cells, limits
+from fairviz.data.arrays import ARRAY_FORMATS, read_array
+from fairviz.data.choices import DECIMAL_MARKS, Reading
+from fairviz.data.delimited import as_utf8, read_delimited
+from fairviz.data.layout import HEAD, find_layout, from_grid
+from fairviz.data.outlines import read_json
+from fairviz.data.source import Source, digest_of
+from fairviz.data.table import Table, check_shape
+from fairviz.errors import InputError
+from fairviz.progress import Progress, silent
+
+_kept: LRUCache[str, Table] = LRUCache(limits.KEPT_BYTES, lambda table: table.data.nbytes + 8 * table.n)
+_lock = threading.Lock()
+
+
+def read_table(source: Source, reading: Reading | None = None, progress: Progress = silent) -> Table:
+    reading = reading or Reading()
+    if source.suffix not in READERS:
+        raise InputError(f"{source.name} is not a kind of file that fairviz reads. Use {', '.join(READERS)}.")
+    progress(0, f"Reading {source.name}")
+    digest = digest_of(source.digest, source.suffix, reading.sheet, reading.header_row)
+    with _lock:
+        table = _kept.get(digest + source.name)
+    if table is None:
+        table = READERS[source.suffix](source, reading, progress)
+        table = replace(table, digest=digest_of(source.digest, table.sheet, int(table.row_numbers[0])))
+        with _lock:
+            if _kept.getsizeof(table) <= _kept.maxsize:
+                _kept[digest + source.name] = table
+    progress(1, f"Reading {source.name}")
+    return replace(table, decimal=DECIMAL_MARKS[reading.decimal]) if reading.decimal else table
+
+
+def from_frame(frame: pd.DataFrame, name: str = "the table") -> Table:
+    columns = [_column(frame.iloc[:, i]) for i in range(frame.shape[1])]
+    return _typed(name, pa.table(columns, [str(each) for each in frame.columns]))
+
+
+def _delimited(source: Source, reading: Reading, progress: Progress) -> Table:
+    return read_delimited(source, reading.header_row, progress)
+
+
+def _parquet(source: Source, reading: Reading, progress: Progress) -> Table:
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(source.read()))
+        check_shape(source.name, file.metadata.num_rows, file.metadata.num_columns)
+        groups = [file.metadata.row_group(i) for i in range(file.num_row_groups)]
+        values = sum(group.column(j).num_values for group in groups for j in range(group.num_columns))
+        limits.check(values, limits.CELLS, f"{source.name} holds {{}} values", "Keep fewer.")
+        unpacked = sum(group.total_byte_size for group in groups)
+        limits.check_bytes(unpacked, limits.UNPACKED_BYTES, f"{source.name}, unpacked,")
+        return _typed(source.name, file.read())
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{source.name} is not a whole Parquet file: {error}") from None
+
+
+def _json_lines(source: Source, reading: Reading, progress: Progress) -> Table:
+    import pyarrow.json
+
+    try:
+        options = pyarrow.json.ReadOptions(block_size=1 << 24)
+        return _typed(source.name, pyarrow.json.read_json(pa.BufferReader(as_utf8(source)), options))
+    except pa.ArrowException as error:
+        raise InputError(f"{source.name} needs one JSON object a line, with steady types. {error}") from None
+
+
+def _json(source: Source, reading: Reading, progress: Progress) -> Table:
+    """GeoJSON points, or a list of records."""
+    document = read_json(source)
+    faults = {}
+    try:
+        records = document
+        if isinstance(document, dict):
+            features = [document] if document["type"] == "Feature" else document["features"]
+            records = [_point_record(feature) for feature in features]
+            faults = {i: "is not a point" for i, each in enumerate(records) if each["latitude"] is None}
+        names = list(dict.fromkeys(name for record in records for name in record))
+        check_shape(source.name, len(records), len(names))
+        data = pa.table([_column([record.get(name) for record in records]) for name in names], names)
+    except (KeyError, TypeError, AttributeError, IndexError):
+        raise InputError(f"{source.name} is neither GeoJSON points nor a list of records.") from None
+    if faults and len(faults) == len(records):
+        raise InputError(f"{source.name} holds no Point features. Export each shape's center as a point.")
+    return replace(_typed(source.name, data), faults=faults)
+
+
+def _point_record(feature: dict[str, Any]) -> dict[str, Any]:
+    geometry = feature["geometry"] or {}
+    spots = {"Point": [geometry.get("coordinates")], "MultiPoint": geometry.get("coordinates")}
+    found = spots.get(geometry.get("type", "")) or []
+    spot = found[0] if len(found) == 1 and found[0] else (None, None)
+    record = {"latitude": spot[1], "longitude": spot[0]}
+    named = ({"id": feature["id"]} if "id" in feature else {}) | (feature.get("properties") or {})
+    return record | {f"{name} (property)" if name.lower() in record else name: named[name] for name in named}
+
+
+def _workbook(source: Source, reading: Reading, progress: Progress) -> Table:
+    import python_calamine
+
+    content = source.read()
+    source.check_zip(content, limits.SHEET_BYTES)
+    try:
+        book = python_calamine.load_workbook(io.BytesIO(content))
+        names = book.sheet_names
+        wanted = [name for name in names if not reading.sheet or cells.key(name) == cells.key(reading.sheet)]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
+        sheet = next((each for each in sheets if each.height > 1), None)
+        if sheet is None:
+            which = f' called "{reading.sheet}"' if reading.sheet else ""
+            raise InputError(f"{source.name} has no sheet{which} with rows. It has {cells.quoted(names)}.")
+        check_shape(source.name, sheet.total_height, sheet.total_width)
+        grid = sheet.to_python(skip_empty_area=False)
+    except python_calamine.CalamineError as error:
+        raise InputError(f"{source.name} is not a workbook that can be read: {error}.") from None
+    head = [[_cell_text(cell) for cell in row] for row in grid[: HEAD + (reading.header_row or 0)]]
+    layout = find_layout(source.name, head, reading.header_row)
+    below = zip(*grid[layout.start :], strict=True)
+    columns = [_column([None if cell == "" else cell for cell in column]) for column in below]
+    table = from_grid(source.name, layout, columns, {})
+    notes = (f'Read sheet "{sheet.name}" of {cells.quoted(names)}.',) if len(names) > 1 else ()
+    return replace(table, sheets=tuple(names), sheet=sheet.name, notes=notes + table.notes, usual_mark=None)
+
+
+def _array(source: Source, reading: Reading, progress: Progress) -> Table:
+    matrix, _ = read_array(source)
+    columns = {f"column {i}": column.astype(float) for i, column in enumerate(matrix.T, 1)}
+    return replace(_typed(source.name, pa.table(columns)), has_header=False)
+
+
+def _column(values: Any) -> pa.ChunkedArray:
+    """Python values as a column; as text where their types are mixed."""
+    try:
+        column = pa.chunked_array([pa.array(values, from_pandas=True)])
+    except (pa.ArrowException, OverflowError):
+        column = pa.chunked_array(
+            [[None if each is None or each != each else _cell_text(each) for each in values]]
+        )
+    return column.cast(pa.string()) if pa.types.is_null(column.type) else column
+
+
+def _cell_text(cell: Any) -> str:
+    """A true number is written so that it cannot be taken for thousands: 52.521 as 52.5210."""
+    if not isinstance(cell, float):
+        return str(cell)
+    if cell.is_integer():
+        return str(int(cell))
+    return f"{cell}0" if len(str(cell).partition(".")[2]) == 3 else str(cell)
+
+
+def _typed(name: str, data: pa.Table) -> Table:
+    """A table from a format that knows its own types. Rows count from 1."""
+    while any(pa.types.is_struct(each.type) for each in data.schema):
+        data = data.flatten()
+    columns, names = [], []
+    for i, (title, column) in enumerate(zip(data.column_names, data.columns, strict=True), 1):
+        if pa.types.is_dictionary(column.type):
+            column = column.cast(column.type.value_type)
+        if isinstance(column.type, pa.BaseExtensionType):
+            column = column.cast(column.type.storage_type)
+        if pa.types.is_float16(column.type):
+            column = column.cast(pa.float32())
+        if "binary" not in str(column.type):  # images and the like
+            columns.append(column)
+            names.append(cells.tidy(title) or f"column {i}")
+    return Table(name, pa.table(columns, names), np.arange(1, data.num_rows + 1))
+
+
+READERS: dict[str, Callable[[Source, Reading, Progress], Table]] = {
+    **dict.fromkeys((".csv", ".tsv", ".txt", ".vec"), _delimited),
+    ".parquet": _parquet,
+    **dict.fromkeys((".jsonl", ".ndjson"), _json_lines),
+    **dict.fromkeys((".geojson", ".json"), _json),
+    **dict.fromkeys((".xlsx", ".xls", ".ods"), _workbook),
+    **dict.fromkeys(ARRAY_FORMATS, _array),
+}

@@ -1,0 +1,111 @@
+"""What a column is for, judged from its name and its values."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+import numpy as np
+import pyarrow.compute as pc
+
+from fairviz.data import cells
+from fairviz.data.table import Table
+
+# Each pattern is searched in the column's name, written as lower-case words with single spaces.
+NAMES = {
+    "id": r"\b(id|ids|uuid|guid|key|objectid|fid|rowid)$|^id\b|^(index|idx|row|no|nr|#)$"
+    r"|^row (number|num|no)$|^unnamed\b|^index level|^serial\b",
+    "code": r"\b(zip|zipcode|postal|postcode|postleitzahl|plz|fips|geoid|phone)\b",
+    "label": r"^(y|label|labels|target|class|outcome|species|gold|truth|actual|y true|ground truth)$"
+    r"|\b(label|target)$|^label\b",
+    "likely label": r"^(income|hired|approved|admitted|toxic|emotion|sentiment|default|survived|result)$",
+    "prediction": r"\b(pred|preds|predicted|prediction|predictions|prob|proba|probability|logit|yhat|y hat)\b"
+    r"|^(y )?scores?\b|\b(model|risk|decile) score$",
+    "attribute": r"\b(sex|gender|race|ethnicity|ethnic|age|religion|nationality|country|disability|dialect"
+    r"|geschlecht|alter)\b",
+    "person": r"^(person|respondent|user|author|patient|subject|participant|speaker|customer)( id| no)?$",
+    "split": r"^(split|fold|partition|subset)$|\bsplit$",
+    "sample weight": r"^(fnlwgt|sample weight)$",
+    "weight": r"^(?!.*\b(density|pct|percent|share|rate|per|change|growth)\b)"
+    r".*\b(pop|population|totpop|weight|weights|demand|residents|people|inhabitants|einwohner)\b",
+    "name": r"\b(name|title|station|standort|description|site|place|label)\b",
+    "latitude": r"\b(lat|latitude|latitud|breitengrad|breite|latitudine|intptlat)\b",
+    "longitude": r"\b(lon|lng|long|longitude|longitud|längengrad|laengengrad|länge|longitudine|intptlong?)\b",
+    "x": r"^(x|easting)\b|\bx$",
+    "y": r"^(y|northing)\b|\by$",
+    "address": r"\b(address|adresse|street|strasse|location|zip|zipcode|postal|postcode)\b",
+    "cost": r"\b(cost|costs|distance|dist|time|duration|minutes|seconds|km|miles|meters|metres|length)\b",
+    "origin": r"\b(from|origin|source|point|home|demand|client|customer)\b",
+}
+SPLITS = {
+    **dict.fromkeys(("train", "training"), 0),
+    **dict.fromkeys(("dev", "valid", "validation", "val"), 1),
+    **dict.fromkeys(("test", "testing"), 2),
+}
+
+
+@lru_cache(20_000)
+def words(name: str) -> str:
+    """A name as lower-case words: TotPop90 gives tot pop 90."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+|#", cells.key(spaced)))
+
+
+def sounds_like(name: str, *roles: str) -> bool:
+    return any(re.search(NAMES[role], words(name)) for role in roles)
+
+
+def named(table: Table, role: str, *kinds: str) -> list[str]:
+    """The columns whose names suggest a role, and whose cells are of one of these kinds."""
+    alike = [name for name in table.columns if sounds_like(name, role)]
+    return [name for name in alike if table.profile(name).kind in (kinds or ("number", "text"))]
+
+
+def is_row_number(table: Table, name: str) -> bool:
+    profile = table.profile(name)
+    if not (profile.whole and profile.unique and profile.filled > 1):
+        return False
+    values = table.numbers(name)
+    if name == "column 1" and table.has_header:  # an index, as pandas and R write it
+        return True
+    return table.n >= 20 and values[0] in (0, 1) and bool(np.mean(np.diff(values) == 1) > 0.9)
+
+
+def is_identifier(table: Table, name: str) -> bool:
+    """A column that names rows or codes them, and measures nothing."""
+    profile = table.profile(name)
+    if sounds_like(name, "id") or is_row_number(table, name):
+        return True
+    if profile.kind == "list" or (profile.kind == "number" and not profile.whole):
+        return False
+    if profile.unique and re.search(r"(id|\bno|\bnr|number|code)$", words(name)):
+        return True
+    padded = pc.match_substring_regex(cells.texts(table.sample[name]), r"^0\d+$")
+    return profile.distinct > profile.filled / 2 and bool(pc.any(padded).as_py())
+
+
+def id_column(table: Table) -> str:
+    """The column that best tells rows apart, or ""."""
+    unique = [name for name in table.columns if table.profile(name).unique and table.profile(name).filled]
+    found = [name for name in unique if is_identifier(table, name)]
+    return min(found, key=lambda name: (is_row_number(table, name), not sounds_like(name, "id")), default="")
+
+
+def is_split(table: Table, name: str) -> bool:
+    profile = table.profile(name)
+    if profile.kind != "text" or not 1 < profile.distinct <= len(SPLITS):
+        return False
+    return all(cells.key(value) in SPLITS for value in cells.categories(table.sample[name]).categories)
+
+
+def is_bookkeeping(table: Table, name: str) -> bool:
+    """An ID, row number, label, split or prediction: never a feature or a coordinate unasked."""
+    roles = ("code", "label", "prediction", "person", "split", "sample weight")
+    return sounds_like(name, *roles) or is_split(table, name) or is_identifier(table, name)
+
+
+def longest_series(names: list[str]) -> list[str]:
+    """The dimensions of a vector, named like e0, e1, e2; empty unless they are many, or all there is."""
+    stems = [re.sub(r"\d+", "#", name) for name in names]
+    stem, count = Counter(stems).most_common(1)[0] if names else ("", 0)
+    series = [name for name, each in zip(names, stems, strict=True) if each == stem]
+    return series if count >= 16 or count == len(names) > 1 else []

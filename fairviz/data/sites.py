@@ -1,0 +1,148 @@
+"""Files of sites: candidates, existing sites, and plans made elsewhere."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairviz.data import cells, roles
+from fairviz.data.choices import Reading
+from fairviz.data.coordinates import propose_columns, read_coordinates
+from fairviz.data.datasets import Places
+from fairviz.data.readers import read_table
+from fairviz.data.sieve import Sieve
+from fairviz.data.source import Source
+from fairviz.data.table import Table
+from fairviz.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    points: np.ndarray | None
+    names: np.ndarray
+
+
+def name_column(table: Table) -> str:
+    """The column that best names each row for people to read, or ""."""
+    named = [name for name in roles.named(table, "name", "text") if table.profile(name).words < 12]
+    varied = [name for name in named if 2 * table.profile(name).distinct > table.sample.num_rows]
+    return min(
+        varied,
+        key=lambda name: (roles.words(name) != "name", not roles.words(name).endswith("name")),
+        default="",
+    )
+
+
+def names_of(table: Table, column: str, prefix: str = "") -> np.ndarray:
+    names = table.texts(column).copy() if column else np.full(table.n, "", object)
+    for i in np.flatnonzero(names == ""):
+        names[i] = f"{prefix}row {table.row_numbers[i]}"
+    return names
+
+
+def key_columns(table: Table) -> list[str]:
+    """The columns that could name rows."""
+    plain = [name for name in table.columns if table.profile(name).kind in ("text", "number")]
+    return [
+        name for name in plain if not cells.is_typed_number(table.data[name]) or table.profile(name).whole
+    ][:64]
+
+
+def best_key(table: Table, keys: np.ndarray) -> tuple[str, int]:
+    """The column that holds the most of these names, and how many it holds."""
+    wanted = {cells.key(each) for each in keys}
+    counts = {name: len(wanted & set(map(cells.key, set(table.texts(name))))) for name in key_columns(table)}
+
+    def merit(name: str) -> tuple[int, bool, bool]:
+        return counts[name], roles.sounds_like(name, "name"), roles.sounds_like(name, "id")
+
+    best = max(counts, key=merit, default="")
+    return best, counts.get(best, 0)
+
+
+def locate(keys: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """The position of each name in `among`, or -1. An exact spelling wins over one in another letter case."""
+    exact = {name: i for i, name in reversed(list(enumerate(among)))}
+    loose = {cells.key(name): i for name, i in exact.items()}
+    codes, distinct = pd.factorize(keys)
+    return np.array([exact.get(name, loose.get(cells.key(name), -1)) for name in distinct], int)[codes]
+
+
+def site_coordinates(sieve: Sieve, columns: tuple[str, ...], geographic: bool) -> np.ndarray | None:
+    """A file's coordinates, in the points' own space; None if it has none there."""
+    table = sieve.table
+    own, metric = propose_columns(table)
+    same = tuple(filter(None, map(table.lookup, columns)))
+    if columns and len(same) == len(columns) and (table.has_header or not geographic):
+        own = same
+    elif own == ("latitude", "longitude") and not geographic and table.name.lower().endswith("json"):
+        own = own[::-1]  # GeoJSON of a plane holds x, then y
+    elif not own or (table.has_header and (metric == "haversine") != geographic):
+        return None
+    elif table.has_header and not geographic and len(own) > 1 and not roles.sounds_like(own[0], "x"):
+        return None  # other names could be other quantities, or the same in another order
+    points, _ = read_coordinates(sieve, own, geographic)
+    return points if points.shape[1] == len(columns) else None
+
+
+def no_coordinates(table: Table, columns: tuple[str, ...]) -> InputError:
+    return InputError(
+        f"{table.name} needs the same coordinates as the points: {cells.quoted(columns)}. "
+        f"Its columns are {cells.quoted(table.columns, 12)}."
+    )
+
+
+def match_sites(table: Table, known: Sites, columns: tuple[str, ...], geographic: bool) -> np.ndarray:
+    """Which of the known sites each row of a file means: by name, or else by exact coordinates."""
+    column, count = best_key(table, known.names)
+    if table.n == count or (count and table.profile(column).kind == "text") or known.points is None:
+        keys = table.texts(column or table.columns[0])
+        found = locate(keys, known.names)
+    else:
+        sieve = Sieve(table)
+        points = site_coordinates(sieve, columns, geographic)
+        keys = names_of(table, column or name_column(table))
+        found = locate(keys, known.names) if points is None else same_place(points, known.points)
+    if (found < 0).any():
+        raise InputError(
+            f"{table.name} names sites that are not among the candidates: {cells.quoted(keys[found < 0])}. "
+            f"The candidates are {cells.quoted(known.names)}."
+        )
+    return found
+
+
+def read_site_names(source: Source, known: Sites, decimal: str | None = None) -> Table:
+    """A file of sites, where a bare list of names has no header to lose its first name to."""
+    bare = read_table(source, Reading(decimal=decimal, header_row=0))
+    if len(bare.columns) == 1 and locate(bare.texts(bare.columns[0])[:1], known.names)[0] >= 0:
+        return bare
+    return read_table(source, Reading(decimal=decimal))
+
+
+def same_place(points: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """For each of a few points, the first row of `among` with the same coordinates, or -1."""
+    rows = [np.flatnonzero(np.isclose(among, point, rtol=1e-12, atol=0).all(axis=1)) for point in points]
+    return np.array([each[0] if each.size else -1 for each in rows], int)
+
+
+def known_sites(places: Places) -> Sites:
+    names = places.names if places.candidate_names is None else places.candidate_names
+    return Sites(places.sites, np.array([], object) if names is None else names)
+
+
+def sites_meant(table: Table, places: Places) -> np.ndarray:
+    """Each row's coordinates, or with travel costs its column of them. No row may be lost."""
+    known, sieve = known_sites(places), Sieve(table)
+    points = None if places.costs is not None else site_coordinates(sieve, places.columns, places.geographic)
+    sieve.insist()
+    if points is not None:
+        return points
+    if places.costs is None and not best_key(table, known.names)[1]:
+        raise no_coordinates(table, places.columns)
+    found = match_sites(table, known, places.columns, places.geographic)
+    return found if places.costs is not None or known.points is None else known.points[found]
+
+
+def read_plan(source: Source, places: Places) -> np.ndarray:
+    """A plan made elsewhere: its centers' coordinates, or their columns in `places.costs` if it has any."""
+    return sites_meant(read_site_names(source, known_sites(places)), places)
