@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from fairviz.cluster import checks, rules
 from fairviz.cluster.metrics import METRICS, Space
-from fairviz.cluster.search import Scan, search_for
+from fairviz.cluster.search import KEPT_PAIRS, Scan, search_for
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
@@ -89,6 +89,14 @@ class Problem:
             if self._search is None:
                 self._search = search_for(self, progress)
             return self._search
+
+    @property
+    def nbytes(self) -> int:
+        """About the memory that the problem holds once it has been solved, for caches to count."""
+        arrays = {id(each): each for each in vars(self).values() if isinstance(each, np.ndarray)}
+        pairs = self.n_points * self.n_candidates
+        search = 8 * pairs if pairs <= KEPT_PAIRS else 64 * (self.n_points + self.n_candidates)
+        return sum(each.nbytes for each in arrays.values()) + search
 
     def check_k(self, k: int) -> int:
         k = checks.count(k, "The number of centers k")

@@ -1,8 +1,8 @@
 """The default: exactly k centers, at the lowest rho found, then the lowest cost found at that rho.
 
 Start from k-median, and stop if nothing blocks it. Otherwise repair it by single swaps and Local Capture,
-fall back to Greedy Capture if that is fairer, and take the swaps that lower the cost and keep rho. Do the same
-from shaken copies of the best plan. With a metric and no existing sites, rho <= 1 + sqrt 2.
+fall back to Greedy Capture if that is fairer, and take the swaps that lower the cost and keep rho. Do the
+same from shaken copies of the best plan. With a metric and no existing sites, rho <= 1 + sqrt 2.
 """
 
 from dataclasses import dataclass

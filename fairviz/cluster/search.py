@@ -11,11 +11,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fairviz.cluster import limits, rules
+from fairviz.cluster.metrics import FEW_AXES
 from fairviz.progress import Progress
 
 if TYPE_CHECKING:
     from fairviz.cluster.problem import Problem, Rows
 
+KEPT_PAIRS = 2500**2
+SEEDS = 128
 BLOCK = 2**16
 """Pairs looked at in one step: small enough to stay in the processor's cache."""
 
@@ -90,8 +93,21 @@ class Scan:
 
 def stages(among: np.ndarray) -> list[np.ndarray]:
     """A few candidates and then all, so that a good answer is known before the long look."""
-    return [among] if len(among) < 512 else [among[:: len(among) // 128], among]
+    return [among] if len(among) < 4 * SEEDS else [among[:: len(among) // SEEDS], among]
 
 
 def search_for(problem: "Problem", progress: Progress) -> Scan:
-    return Scan(problem, keep=problem.n_points * problem.n_candidates <= 2500**2)
+    """Small problems keep their matrix, so they import and compile nothing."""
+    pairs, axes = problem.n_points * problem.n_candidates, problem.embedded.shape[1]
+    if problem.space is None or (pairs <= KEPT_PAIRS and pairs * axes <= 16 * KEPT_PAIRS):
+        return Scan(problem, keep=True)
+    if axes <= FEW_AXES:
+        progress(0.0, "Preparing the fast search, which compiles for some seconds the first time")
+        from fairviz.cluster.tree import Tree
+
+        return Tree(problem, problem.space)
+    if problem.metric == "manhattan":
+        return Scan(problem)
+    from fairviz.cluster.tiles import Tiles
+
+    return Tiles(problem, problem.space)

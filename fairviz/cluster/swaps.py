@@ -60,9 +60,8 @@ def best_swap(layout: Layout, slot: int, cap: Cap | None, to_beat: Price) -> tup
     problem = layout.problem
     present, among = layout.without(slot), problem.unopened(layout.centers)
     if not problem.search().quick:
-        among = np.union1d(
-            _nearby(layout, slot, among), np.intersect1d(among, cap.recent if cap else among[:0])
-        )
+        blockers = among[np.isin(among, cap.recent if cap else [])]
+        among = np.union1d(_nearby(layout, slot, among), blockers)
     ceilings = no_ceilings(problem)
     while found := best_addition(problem, among, present, ceilings, to_beat):
         if cap is None:
