@@ -1,3 +1,4 @@
+from . import formats as formats
 from .choices import Attribute as Attribute
 from .choices import LabelledChoices as LabelledChoices
 from .choices import PlacesChoices as PlacesChoices
@@ -13,6 +14,7 @@ from .examples import labelled_example as labelled_example
 from .examples import places_example as places_example
 from .labelled import load_labelled as load_labelled
 from .labelled_roles import propose_labelled as propose_labelled
+from .labelled_roles import text_column as text_column
 from .outlines import read_outline as read_outline
 from .outlines import world_outline as world_outline
 from .places import clicked_places as clicked_places

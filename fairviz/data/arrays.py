@@ -13,7 +13,6 @@ from fairviz.data.cells import key, quoted
 from fairviz.data.source import Source
 from fairviz.errors import InputError
 
-ARRAY_FORMATS = (".npy", ".npz", ".safetensors")
 ID_ARRAYS = {"id", "ids", "key", "keys", "words", "names"}
 TENSOR_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "I32": "<i4", "I8": "i1", "U8": "u1"}
 

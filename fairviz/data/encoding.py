@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fairviz.data.arrays import ARRAY_FORMATS
+from fairviz.data import formats
 from fairviz.data.attributes import apply_grouping, attribute_frame
 from fairviz.data.choices import Reading
 from fairviz.data.datasets import Summary
@@ -64,7 +64,7 @@ def encode(
     found = None if vectors is None else read(vectors)
     if isinstance(rows, pd.DataFrame):
         table = from_frame(rows)
-    elif isinstance(rows, Source) and rows.suffix not in ARRAY_FORMATS:
+    elif isinstance(rows, Source) and rows.suffix not in formats.ARRAYS:
         table = read_table(rows, reading, part(progress, 0, 0.4))
     else:
         found = read(rows)

@@ -123,8 +123,13 @@ def _check_roles(table: Table, chosen: LabelledChoices, has_vectors: bool) -> Ki
     columns = chosen.features or ()
     if not chosen.label:
         raise InputError(f"Choose the label from {cells.quoted(table.columns, 20)} (--label).")
+    values = labels.classes(table, chosen.label, chosen.missing).categories
+    if chosen.positive is not None and chosen.positive not in values:
+        raise InputError(
+            f'No row has "{chosen.positive}" in "{chosen.label}", so there are no positives. '
+            f"Its values are {cells.quoted(values, 10)}."
+        )
     if chosen.positive is None:
-        values = labels.classes(table, chosen.label, chosen.missing).categories
         if len(values) < 2:
             held = f"only {cells.quoted(values)}" if len(values) else "nothing"
             raise InputError(

@@ -10,7 +10,6 @@ from fairviz.data.choices import Attribute, LabelledChoices
 from fairviz.data.features import why_unusable
 from fairviz.data.table import WIDE, Table
 from fairviz.data.vectors import Vectors, matching_column
-from fairviz.errors import InputError
 
 
 def propose_labelled(
@@ -99,6 +98,8 @@ def _labels(table: Table) -> list[str]:
 
 
 def _positive(table: Table, label: str, given: LabelledChoices) -> str | None:
+    if table.count_distinct(label) > limits.CLASSES:
+        return given.positive
     values = labels.classes(table, label, given.missing)
     if given.positive is None:
         return labels.evident_positive(values)
@@ -107,12 +108,7 @@ def _positive(table: Table, label: str, given: LabelledChoices) -> str | None:
     for synonyms in (labels.YES, labels.NO):
         if wanted in synonyms and labels.evident_positive(values):
             same += [each for each in values.categories if cells.key(each) in synonyms]
-    if not same:
-        raise InputError(
-            f'No row has "{given.positive}" in "{label}", so there are no positives. '
-            f"Its values are {cells.quoted(values.categories, 10)}."
-        )
-    return same[0]
+    return same[0] if same else given.positive
 
 
 def _attributes(table: Table, taken: set[str]) -> tuple[Attribute, ...]:

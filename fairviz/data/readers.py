@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow as pa
 from cachetools import LRUCache
 
-from fairviz.data import cells, limits
-from fairviz.data.arrays import ARRAY_FORMATS, read_array
+from fairviz.data import cells, formats, limits
+from fairviz.data.arrays import read_array
 from fairviz.data.choices import DECIMAL_MARKS, Reading
 from fairviz.data.delimited import as_utf8, read_delimited
 from fairviz.data.layout import HEAD, find_layout, from_grid
@@ -22,7 +22,10 @@ from fairviz.data.table import Table, check_shape
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
-_kept: LRUCache[str, Table] = LRUCache(limits.KEPT_BYTES, lambda table: table.data.nbytes + 8 * table.n)
+# A table larger than the whole cache stays until the next one is read.
+_kept: LRUCache[str, Table] = LRUCache(
+    limits.KEPT_BYTES, lambda table: min(table.data.nbytes + 8 * table.n, limits.KEPT_BYTES)
+)
 _lock = threading.Lock()
 
 
@@ -38,8 +41,7 @@ def read_table(source: Source, reading: Reading | None = None, progress: Progres
         table = READERS[source.suffix](source, reading, progress)
         table = replace(table, digest=digest_of(source.digest, table.sheet, int(table.row_numbers[0])))
         with _lock:
-            if _kept.getsizeof(table) <= _kept.maxsize:
-                _kept[digest + source.name] = table
+            _kept[digest + source.name] = table
     progress(1, f"Reading {source.name}")
     return replace(table, decimal=DECIMAL_MARKS[reading.decimal]) if reading.decimal else table
 
@@ -132,7 +134,7 @@ def _workbook(source: Source, reading: Reading, progress: Progress) -> Table:
     below = zip(*grid[layout.start :], strict=True)
     columns = [_column([None if cell == "" else cell for cell in column]) for column in below]
     table = from_grid(source.name, layout, columns, {})
-    notes = (f'Read sheet "{sheet.name}" of {cells.quoted(names)}.',) if len(names) > 1 else ()
+    notes = (f'The sheet "{sheet.name}" was read, one of {len(names)}.',) if len(names) > 1 else ()
     return replace(table, sheets=tuple(names), sheet=sheet.name, notes=notes + table.notes, usual_mark=None)
 
 
@@ -181,10 +183,10 @@ def _typed(name: str, data: pa.Table) -> Table:
 
 
 READERS: dict[str, Callable[[Source, Reading, Progress], Table]] = {
-    **dict.fromkeys((".csv", ".tsv", ".txt", ".vec"), _delimited),
+    **dict.fromkeys(formats.DELIMITED, _delimited),
     ".parquet": _parquet,
-    **dict.fromkeys((".jsonl", ".ndjson"), _json_lines),
-    **dict.fromkeys((".geojson", ".json"), _json),
-    **dict.fromkeys((".xlsx", ".xls", ".ods"), _workbook),
-    **dict.fromkeys(ARRAY_FORMATS, _array),
+    **dict.fromkeys(formats.JSON_LINES, _json_lines),
+    **dict.fromkeys(formats.JSON, _json),
+    **dict.fromkeys(formats.WORKBOOKS, _workbook),
+    **dict.fromkeys(formats.ARRAYS, _array),
 }

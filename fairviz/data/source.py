@@ -24,12 +24,14 @@ class Source:
     name: str
     data: bytes | None = field(default=None, repr=False)
     path: Path | None = None
+    stamp: tuple[int, int] = (0, 0)  # the size and time of change of the file at `path`
 
     @classmethod
     def at(cls, path: str | Path, name: str | None = None) -> Self:
         if not Path(path).is_file():
             raise InputError(f"There is no file called {path}. Check the name and the folder.")
-        return cls(name or str(path), path=Path(path))
+        status = Path(path).stat()
+        return cls(name or str(path), path=Path(path), stamp=(status.st_size, status.st_mtime_ns))
 
     @property
     def size(self) -> int:

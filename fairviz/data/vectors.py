@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairviz.data import cells, roles
-from fairviz.data.arrays import ARRAY_FORMATS, read_array
+from fairviz.data import cells, formats, roles
+from fairviz.data.arrays import read_array
 from fairviz.data.choices import Reading
 from fairviz.data.features import encode_columns, read_lists
 from fairviz.data.readers import read_table
@@ -32,7 +32,7 @@ def read_vectors(
     decimal: str | None = None,
     progress: Progress = silent,
 ) -> Vectors:
-    if source.suffix in ARRAY_FORMATS:
+    if source.suffix in formats.ARRAYS:
         progress(0, f"Reading {source.name}")
         matrix, ids = read_array(source, array, id_name)
         with np.errstate(over="ignore"):

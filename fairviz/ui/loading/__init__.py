@@ -1,0 +1,1 @@
+"""The pieces of the two pages that load data."""

@@ -1,0 +1,88 @@
+"""The files and choices of a tab's own data, and the jobs that turn them into a dataset."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from fairviz.data import LabelledChoices, PlacesChoices, Source
+from fairviz.errors import InputError
+from fairviz.ui import layout, running, session
+from fairviz.ui.loading import folder, work
+from fairviz.ui.loading.work import Files, Survey
+
+
+@dataclass
+class Draft:
+    """`edits` holds only what the visitor has set, so every other role follows the proposal."""
+
+    half: session.Half
+    edits: Any
+    files: dict[str, Source] = field(default_factory=dict)
+    survey: Survey | None = None
+    loaded: object = None  # the state that the desk's own dataset came from
+    uploads: int = 0
+    mode: str = ""  # the kind of features asked for, where the choices alone do not show it
+
+    def edit(self, **changes: Any) -> None:
+        self.edits = replace(self.edits, **changes)
+
+    def attach(self, role: str, source: Source | None) -> None:
+        self.loaded = None
+        self.files.pop(role, None)
+        if source:
+            self.files[role] = source
+        if role == "table":
+            self.survey = self.survey and replace(self.survey, stale=True)
+            self.edit(sheet=None, header_row=None, decimal=None)
+        elif role == "vectors":
+            self.edit(array=None, features=None, text=None, text_model=None)
+        elif role == "costs":
+            self.edit(cost_columns=None)
+        session.desk(self.half).kept["draft"] = self
+
+
+def current(half: session.Half) -> Draft:
+    fresh = Draft(half, LabelledChoices() if half == "labelled" else PlacesChoices())
+    return session.desk(half).kept.get("draft", fresh)
+
+
+def advance(draft: Draft, form: Callable[[Draft, Survey | None], None]) -> None:
+    """Load the files, and draw their form. Whatever fails, the data in use stays."""
+    status, below = st.container(), st.container()  # always there, so that nothing shifts under the mouse
+    if "table" not in draft.files:
+        return
+    with status:
+        try:
+            _advance(draft)
+        except InputError as error:
+            draft.loaded = None
+            cause = re.sub(r" \(--[^)]*\)", "", str(error))  # the command line's flags
+            layout.error(f"{cause}\nThe data described above stays in use.")
+    with below:
+        if draft.loaded and session.desk(draft.half).showing != session.OWN:
+            layout.note("An example is in use. To go back to your own data, choose it in the sidebar.")
+        else:
+            form(draft, draft.survey if draft.survey and not draft.survey.stale else None)
+
+
+def _advance(draft: Draft) -> None:
+    draft.files = {role: folder.refreshed(source) for role, source in draft.files.items()}
+    files = Files(dict(draft.files))
+    if draft.loaded == (files.digest, draft.edits):
+        return
+    draft.loaded = None
+    survey = running.attempt(work.survey, files, draft.edits, draft.survey and draft.survey.columns)
+    if survey is None:
+        return
+    draft.mode = draft.mode if survey.edits == draft.edits else ""
+    draft.survey, draft.edits = survey, survey.edits
+    choices = survey.chosen
+    if isinstance(choices, LabelledChoices) and choices.text_model:
+        choices = replace(choices, text_model=folder.text_model(choices.text_model))
+    if (dataset := running.attempt(work.load, files, choices)) is not None:
+        draft.loaded = (files.digest, draft.edits)
+        session.use(dataset)
+        st.rerun()
