@@ -8,12 +8,18 @@ import torch
 from fairviz.debias.model import Eraser, Model
 from fairviz.errors import InputError
 
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _BLOCK = 2_048
 
 
 def tensor(values: np.ndarray) -> torch.Tensor:
     """A float32 copy on the device that does the training."""
-    return torch.tensor(values, dtype=torch.float32, device="cuda" if torch.cuda.is_available() else "cpu")
+    return torch.tensor(values, dtype=torch.float32, device=DEVICE)
+
+
+def indices(values: np.ndarray) -> torch.Tensor:
+    """Row or column numbers on that device."""
+    return torch.tensor(values, dtype=torch.int64, device=DEVICE)
 
 
 def array(values: torch.Tensor) -> np.ndarray:
@@ -66,17 +72,17 @@ def standardise(X: np.ndarray, scale: float | None = None) -> Features:
     mean = np.where(low == high, low, mean)
     reach = float(np.maximum(high - mean, mean - low).max()) or 1.0  # dividing by it keeps squares finite
 
-    scaled = tensor(np.empty(0)).new_empty(X.shape)
+    scaled = torch.empty(X.shape, dtype=torch.float32, device=DEVICE)
     gram = scaled.new_zeros((X.shape[1],) * 2, dtype=torch.float64)
     for start in range(0, len(X), _BLOCK):
-        block = torch.from_numpy((X[start : start + _BLOCK] - mean) / reach).to(gram.device)
+        block = torch.from_numpy((X[start : start + _BLOCK] - mean) / reach).to(DEVICE)
         scaled[start : start + _BLOCK] = block
         gram.addmm_(block.T, block)
     scale = scale or reach * float(gram.trace() / X.size) ** 0.5 or 1.0
 
     scatter, axes = torch.linalg.eigh(gram)
     offset = np.where(low == high, 0, mean / reach) * np.finfo(np.result_type(X, np.float32)).eps
-    rounding = 1e-12 * scatter[-1] + len(X) * (axes.T**2 @ torch.from_numpy(offset**2).to(gram.device))
+    rounding = 1e-12 * scatter[-1] + len(X) * (axes.T**2 @ torch.from_numpy(offset**2).to(DEVICE))
     real = scatter > rounding  # a direction that varies by no more than rounding is not there
     space = Space(axes.T[real], scatter[real] * (reach / scale) ** 2)
     return Features(scaled.mul_(reach / scale), mean, scale, space)

@@ -30,9 +30,12 @@ class Figures:
 
     @property
     def near_constant(self) -> bool:
-        """Whether nine in ten of the positives and of the negatives alike get the same answer."""
-        rates = [rate for rate in (self.tpr, self.fpr) if not np.isnan(rate)]
-        return max(rates) <= NEAR_CONSTANT or min(rates) >= 1 - NEAR_CONSTANT
+        return bool(near_constant(self.tpr, self.fpr))
+
+
+def near_constant(tpr: np.ndarray | float, fpr: np.ndarray | float) -> np.ndarray:
+    """Whether nine in ten of the positives and of the negatives alike get the same answer."""
+    return (np.fmax(tpr, fpr) <= NEAR_CONSTANT) | (np.fmin(tpr, fpr) >= 1 - NEAR_CONSTANT)
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

@@ -61,12 +61,6 @@ class Groups:
         """How many of the masked rows each group holds."""
         return self.cells @ self.per_cell(mask)
 
-    def cell_sums(self, values: np.ndarray) -> np.ndarray:
-        """Each cell's sum of `values`, which has a row for each row."""
-        n = len(self.cell)
-        ones = np.ones(n, np.result_type(values, np.float32))
-        return sparse.csc_array((ones, self.cell, np.arange(n + 1)), (self.cells.shape[1], n)) @ values
-
     def take(self, rows: np.ndarray) -> "Groups":
         """The same groups over some of the rows. Some may then be empty."""
         return Groups(self.attributes, self.keys, self.cell[rows], self.cells)
@@ -74,6 +68,12 @@ class Groups:
     def select(self, which: np.ndarray) -> "Groups":
         """The groups with these numbers, over the same rows."""
         return Groups(self.attributes, tuple(self.keys[g] for g in which), self.cell, self.cells[which])
+
+    def with_any(self, positives: np.ndarray) -> "Groups":
+        """The groups that hold at least one of the masked rows."""
+        if not (which := np.flatnonzero(self.count(positives))).size:
+            raise InputError("No group has any positives: every positive row lacks its attributes.")
+        return self.select(which)
 
     def find(self, keys: Iterable[Key]) -> np.ndarray:
         """The number of each key's group here, or -1."""

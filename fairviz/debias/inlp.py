@@ -9,7 +9,6 @@ angles to what was removed.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
 
@@ -17,8 +16,8 @@ import numpy as np
 import torch
 
 from fairviz.debias.auditing import audit
-from fairviz.debias.features import Features, Space, array, standardise, tensor
-from fairviz.debias.groups import Family, find_groups
+from fairviz.debias.features import array, standardise, tensor
+from fairviz.debias.groups import Family, Groups, find_groups
 from fairviz.debias.logistic import fit_head
 from fairviz.debias.model import Eraser, Model
 from fairviz.debias.probes import Leakage, Probes
@@ -27,60 +26,71 @@ from fairviz.debias.steps import VARIANTS, Step, Variant
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
-_NAIVE_CUT = 1e-4  # of W's largest singular value
+_NAIVE_CUT = 1e-7  # of W's largest singular value: its rank as far as float32 can tell
 
 
-@dataclass(frozen=True, eq=False)
-class Projection:
-    """One step, before anything is measured on dev."""
+class Projector:
+    """INLP under way. With a mask of `positives`, the probes see only those rows."""
 
-    space: Space  # what is left
-    removed: np.ndarray
-    model: Model
-    probes: torch.Tensor  # fitted on what is left
-    stopped: str | None
-    heartbeat: Callable[[], None]
+    def __init__(
+        self,
+        X: np.ndarray,
+        groups: Groups,
+        n_steps: int,
+        variant: Variant,
+        C: float = 1.0,
+        positives: np.ndarray | None = None,
+    ) -> None:
+        if variant not in VARIANTS:
+            raise InputError(f"variant must be one of {', '.join(VARIANTS)}, not {variant!r}.")
+        if not isinstance(n_steps, Integral) or n_steps < 0:
+            raise InputError(f"The number of steps must be a whole number, 0 or more, not {n_steps!r}.")
+        self.features = standardise(X)
+        self.space = self.features.space  # what is left
+        if positives is None:
+            self._probes = Probes(self.features, groups, C)
+        else:
+            self._probes = Probes(standardise(X[positives], self.features.scale), groups.take(positives), C)
+        self._probe_space = self._probes.features.space
+        self._naive = variant == "naive"
+        self._basis = np.empty(
+            (self.space.rank if self._naive else min(self.space.rank, n_steps), X.shape[1])
+        )
+        self._head: torch.Tensor | None = None
 
+    @property
+    def eraser(self) -> Eraser:
+        """Every direction removed so far. All steps' erasers are views of one basis."""
+        removed = self._basis[: self.features.space.rank - self.space.rank]
+        return Eraser(removed, removed)
 
-def projections(
-    train: Rows,
-    features: Features,
-    n_steps: int,
-    groups: Family,
-    variant: Variant,
-    C: float = 1.0,
-    positives_only: bool = False,
-    progress: Progress = silent,
-) -> Iterator[Projection]:
-    """Step 0, then each of `n_steps` projections, or fewer if nothing is left to remove."""
-    if variant not in VARIANTS:
-        raise InputError(f"variant must be one of {', '.join(VARIANTS)}, not {variant!r}.")
-    if not isinstance(n_steps, Integral) or n_steps < 0:
-        raise InputError(f"The number of steps must be a whole number, 0 or more, not {n_steps!r}.")
-    need_both_classes(train.y, "training")
-    space, y, found = features.space, tensor(train.y), find_groups(train.Z, groups)
-    if positives_only:
-        probes = Probes(standardise(train.X[train.y], features.scale), found.take(train.y), C)
-    else:
-        probes = Probes(features, found, C)
-    probe_space = probes.features.space
+    def probe(self, heartbeat: Callable[[], None] = lambda: None) -> torch.Tensor:
+        """W, on what is left."""
+        return self._probes.fit(self._probe_space, heartbeat)
 
-    # Every step's eraser is a view of this one basis.
-    basis = np.empty((space.rank if variant == "naive" else min(space.rank, n_steps), train.X.shape[1]))
-    before = done = 0
-    for step in range(n_steps + 1):
-        heartbeat = partial(progress, step / (n_steps + 1), f"Fitting probes for step {step}")
-        weights = probes.fit(probe_space, heartbeat)
-        model = features.model(fit_head(features, y, space), Eraser(basis[:done], basis[:done]))
-        stopped = _reason_to_stop(space, weights)
-        yield Projection(space, basis[before:done], model, weights, stopped, heartbeat)
-        if stopped or step == n_steps:
-            return
-        directions = _directions(weights, probe_space, variant)
-        before, done = done, done + len(directions)
-        basis[before:done] = array(directions)
-        space = space.without(directions)
-        probe_space = probe_space.without(directions) if positives_only else space
+    def reason_to_stop(self, W: torch.Tensor) -> str | None:
+        if self.space.rank == 0:
+            return "No dimension is left: every row now looks the same."
+        if not W.any():
+            return "Nothing is left to remove: no probe finds any direction that sets a group apart."
+        return None
+
+    def remove(self, W: torch.Tensor) -> np.ndarray:
+        """Take one step. Gives its directions, each signed so that its largest entry is positive."""
+        axes, done = self._probe_space.axes, len(self.eraser.read)
+        _, sizes, right = torch.linalg.svd(W.double() @ axes.T, full_matrices=False)
+        directions = (right[sizes > _NAIVE_CUT * sizes[0]] if self._naive else right[:1]) @ axes
+        directions *= directions.gather(1, directions.abs().argmax(1, keepdim=True)).sign()
+        self._basis[done : done + len(directions)] = array(directions)
+        shared = self._probe_space is self.space
+        self.space = self.space.without(directions)
+        self._probe_space = self.space if shared else self._probe_space.without(directions)
+        return self.eraser.read[done:]
+
+    def model(self, y: np.ndarray) -> Model:
+        """The eraser, with the task's head retrained on what is left."""
+        self._head = fit_head(self.features, tensor(y), self.space, self._head)
+        return self.features.model(self._head, self.eraser)
 
 
 def inlp_steps(
@@ -94,39 +104,34 @@ def inlp_steps(
     progress: Progress = silent,
 ) -> Iterator[Step]:
     """Yield each step from 0 as soon as it is ready, measured on dev. `C` regularises the probes."""
+    need_both_classes(train.y, "training")
     need_both_classes(dev.y, "dev")
     gerry, dev_groups = find_groups(train.Z), find_groups(dev.Z)
-    features = standardise(train.X)
-    leakage = Leakage(features, gerry, dev.X, dev_groups)
-    fresh = Probes(features, gerry, C) if positives_only or groups != "gerry" else None
-    for step, each in enumerate(
-        projections(train, features, n_steps, groups, variant, C, positives_only, progress)
-    ):
-        single, intersection = leakage.worst(fresh.fit(each.space, each.heartbeat) if fresh else each.probes)
-        predictions = each.model.predict(dev.X)
+    run = Projector(
+        train.X, find_groups(train.Z, groups), n_steps, variant, C, train.y if positives_only else None
+    )
+    leakage = Leakage(run.features, gerry, dev.X, dev_groups)
+    fresh = Probes(run.features, leakage.groups, C) if positives_only or groups != "gerry" else None
+    removed = run.eraser.read
+    for step in range(n_steps + 1):
+        heartbeat = partial(progress, step / (n_steps + 1), f"Fitting probes for step {step}")
+        heartbeat()
+        model, W = run.model(train.y), run.probe(heartbeat)
+        single, intersection = leakage.worst(
+            fresh.fit(run.space, heartbeat) if fresh else W[leakage.measured]
+        )
+        predictions, stopped = model.predict(dev.X), run.reason_to_stop(W)
         yield Step(
             step=step,
-            rank=each.space.rank,
-            removed=each.removed,
+            rank=run.space.rank,
+            removed=removed,
             single_leak=single,
             intersection_leak=intersection,
-            model=each.model,
+            model=model,
             predictions=predictions,
             audit=audit(dev.y, predictions, dev_groups),
-            stopped=each.stopped,
+            stopped=stopped,
         )
-
-
-def _reason_to_stop(space: Space, weights: torch.Tensor) -> str | None:
-    if space.rank == 0:
-        return "No dimension is left: every row now looks the same."
-    if not weights.any():
-        return "Nothing is left to remove: no probe finds any direction that sets a group apart."
-    return None
-
-
-def _directions(weights: torch.Tensor, space: Space, variant: Variant) -> torch.Tensor:
-    """The directions to remove, each signed so that its largest entry is positive."""
-    _, sizes, right = torch.linalg.svd(weights.double() @ space.axes.T, full_matrices=False)
-    directions = (right[:1] if variant == "principal" else right[sizes > _NAIVE_CUT * sizes[0]]) @ space.axes
-    return directions * directions.gather(1, directions.abs().argmax(1, keepdim=True)).sign()
+        if stopped or step == n_steps:
+            return
+        removed = run.remove(W)

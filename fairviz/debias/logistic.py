@@ -21,6 +21,32 @@ _MEMORY = 8
 _MAX_ITERATIONS = 300
 
 
+class Coordinates:
+    """Weights along the axes of a space, then an intercept: a row for each model."""
+
+    def __init__(self, X: Tensor, space: Space, C: float = 1.0) -> None:
+        if not 0 < C < float("inf"):
+            raise InputError(f"C must be a positive number, not {C!r}.")
+        self.X = X
+        self.axes = torch.block_diag(space.axes.float(), X.new_ones(1, 1))
+        self.ridge = torch.cat([X.new_full((space.rank,), 1 / C), X.new_zeros(1)])
+        self._scatter = torch.cat([space.scatter.float(), X.new_full((1,), len(X))])
+
+    def logits(self, weights: Tensor) -> Tensor:
+        full = weights @ self.axes
+        return torch.addmm(full[:, -1:], full[:, :-1], self.X.T)
+
+    def gradient(self, weights: Tensor, errors: Tensor) -> Tensor:
+        """From the loss's derivative in each logit."""
+        return (
+            torch.cat([errors @ self.X, errors.sum(1, keepdim=True)], 1) @ self.axes.T + self.ridge * weights
+        )
+
+    def hessian(self, curvature: Tensor) -> Tensor:
+        """Its diagonal, were the loss to bend by this much at every row."""
+        return curvature * self._scatter + self.ridge
+
+
 def fit_logistic(
     X: Tensor,
     space: Space,
@@ -34,34 +60,22 @@ def fit_logistic(
 
     X is centred, and each target has both values. `start` is an earlier answer, in this or a wider space.
     """
-    if not 0 < C < float("inf"):
-        raise InputError(f"C must be a positive number, not {C!r}.")
-    axes = torch.block_diag(space.axes.float(), X.new_ones(1, 1))
-    scatter = torch.cat([space.scatter.float(), X.new_full((1,), len(X))])
-    ridge = torch.cat([X.new_full((space.rank,), 1 / C), X.new_zeros(1)])
-
-    def logits_of(weights: Tensor) -> Tensor:
-        full = weights @ axes
-        return torch.addmm(full[:, -1:], full[:, :-1], X.T)
-
-    def gradient_at(weights: Tensor, errors: Tensor) -> Tensor:
-        return torch.cat([errors @ X, errors.sum(1, keepdim=True)], 1) @ axes.T + ridge * weights
-
+    at = Coordinates(X, space, C)
     if start is None:
         weights = X.new_zeros(len(targets), space.rank + 1)
         weights[:, -1] = targets.mean(1).logit()
     else:
-        weights = start @ axes.T
-    logits = logits_of(weights)
+        weights = start @ at.axes.T
+    logits = at.logits(weights)
     p = logits.sigmoid()
-    gradient = gradient_at(weights, p - targets)
+    gradient = at.gradient(weights, p - targets)
 
     answer, active = weights.clone(), torch.arange(len(targets), device=X.device)
     history: list[tuple[Tensor, Tensor]] = []
     for iteration in range(_MAX_ITERATIONS):
         heartbeat()
         variance = p.addcmul_(p, p, value=-1)
-        hessian = variance.mean(1, keepdim=True).clamp(min=1e-9) * scatter + ridge
+        hessian = at.hessian(variance.mean(1, keepdim=True).clamp(min=1e-9))
         direction = -_solve(gradient, hessian, history)
         slope = vecdot(gradient, direction)
         size = vecdot(weights[:, :-1] ** 2, hessian[:, :-1])
@@ -75,14 +89,14 @@ def fit_logistic(
             )
             history = [(moved[going], turned[going]) for moved, turned in history]
 
-        along = logits_of(direction)
-        curvature = variance.mul_(along).mul_(along).sum(1) + vecdot(ridge * direction, direction)
+        along = at.logits(direction)
+        curvature = variance.mul_(along).mul_(along).sum(1) + vecdot(at.ridge * direction, direction)
         step = (-slope / curvature.clamp(min=1e-30)).clamp(0, 4)[:, None]  # one Newton step along the line
         logits.addcmul_(along, step)
         for _ in range(30):
             p = torch.sigmoid(logits, out=variance)
             moved = step * direction
-            new_gradient = gradient_at(weights + moved, p - targets)
+            new_gradient = at.gradient(weights + moved, p - targets)
             overshot = (vecdot(new_gradient, direction) > 0.5 * slope.abs() + 1e-7)[:, None]
             if not overshot.any():
                 break
@@ -91,7 +105,7 @@ def fit_logistic(
         history = [*history[1 - _MEMORY :], (moved, new_gradient - gradient)]
         weights, gradient = weights + moved, new_gradient
         answer[active] = weights
-    return answer @ axes
+    return answer @ at.axes
 
 
 def _solve(gradient: Tensor, hessian: Tensor, history: list[tuple[Tensor, Tensor]]) -> Tensor:
@@ -106,13 +120,16 @@ def _solve(gradient: Tensor, hessian: Tensor, history: list[tuple[Tensor, Tensor
     return inner + moved * (share - inverse * vecdot(turned, inner)[:, None])
 
 
-def fit_head(features: Features, y: Tensor, space: Space | None = None, C: float = 1.0) -> Tensor:
-    """The task's own logistic regression."""
-    return fit_logistic(features.X, space or features.space, y[None], C, tolerance=TOLERANCE / 10)[0]
+def fit_head(
+    features: Features, y: Tensor, space: Space | None = None, start: Tensor | None = None
+) -> Tensor:
+    """The task's own logistic regression, with C = 1."""
+    starts = None if start is None else start[None]
+    return fit_logistic(features.X, space or features.space, y[None], 1.0, starts, TOLERANCE / 10)[0]
 
 
-def fit_baseline(train: Rows, C: float = 1.0) -> Model:
+def fit_baseline(train: Rows) -> Model:
     """Logistic regression with no regard to fairness: what every method is measured against."""
     need_both_classes(train.y, "training")
     features = standardise(train.X)
-    return features.model(fit_head(features, tensor(train.y), C=C))
+    return features.model(fit_head(features, tensor(train.y)))

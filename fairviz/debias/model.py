@@ -1,15 +1,16 @@
-"""The one deployable model that every method returns. It runs on NumPy alone.
+"""The one deployable model that every method returns. It needs neither torch nor scikit-learn.
 
 Each row is computed by its own dot products. A matrix product would round differently from one
 batch to another, and a row near the threshold could then change its answer with its neighbours.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from fairviz.debias.groups import Key, find_groups
 from fairviz.debias.rows import same_length
@@ -25,6 +26,13 @@ class Eraser:
     read: np.ndarray
     write: np.ndarray
 
+    def apply(self, X: np.ndarray, mean: np.ndarray) -> np.ndarray:
+        X = _checked(X, mean)
+        erased, write = np.empty(X.shape, np.result_type(X, np.float32)), np.ascontiguousarray(self.write.T)
+        for at, rows in _centred_blocks(X, mean):
+            erased[at] = X[at] - _times(_times(rows, self.read), write)
+        return erased
+
 
 @dataclass(frozen=True, eq=False)
 class Hidden:
@@ -32,6 +40,15 @@ class Hidden:
 
     weights: np.ndarray  # units x d
     bias: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """A softmax over the hidden units guesses a row's cell, and each cell shifts the score by its chance."""
+
+    weights: np.ndarray  # cells x units
+    bias: np.ndarray
+    shifts: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +64,7 @@ class Model:
     threshold: float = 0.0
     hidden: Hidden | None = None
     eraser: Eraser | None = None
+    guess: Guess | None = None
     group_thresholds: tuple[tuple[Key, float], ...] = ()  # the last group that holds a row sets its threshold
 
     @property
@@ -60,17 +78,12 @@ class Model:
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         """The rows with the eraser applied, in their own units. float32 stays float32."""
-        X = self._checked(X)
-        erased = X.astype(np.result_type(X, np.float32))
-        if self.eraser is not None and len(self.eraser.read):
-            read, write = self.eraser.read, np.ascontiguousarray(self.eraser.write.T)
-            self._fill(erased, X, lambda rows: self.mean + rows - _times(_times(rows, read), write))
-        return erased
+        nothing = np.empty((0, len(self.mean)))
+        return (self.eraser or Eraser(nothing, nothing)).apply(X, self.mean)
 
     def scores(self, X: np.ndarray) -> np.ndarray:
-        """The head's log-odds for each row."""
-        X = self._checked(X)
-        return self._fill(np.empty(len(X)), X, self._head)
+        """Each row's score. For the baseline it is the log-odds of being positive."""
+        return shared_scores([self], X)[0]
 
     def thresholds(self, Z: pd.DataFrame | None) -> np.ndarray | float:
         """Each row's threshold. A row in none of the groups gets the common one."""
@@ -98,7 +111,7 @@ class Model:
     def to_parts(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
         """Contiguous arrays, and the rest as JSON can hold it."""
         arrays = {"mean": self.mean, "weights": self.weights}
-        for prefix, part in (("hidden", self.hidden), ("eraser", self.eraser)):
+        for prefix, part in (("hidden", self.hidden), ("eraser", self.eraser), ("guess", self.guess)):
             arrays |= {f"{prefix}.{name}": array for name, array in vars(part).items()} if part else {}
         rest = {
             "bias": float(self.bias),
@@ -112,39 +125,53 @@ class Model:
     @classmethod
     def from_parts(cls, arrays: Mapping[str, np.ndarray], rest: Mapping[str, Any]) -> "Model":
         """The model that `to_parts` took apart."""
+
+        def part(prefix: str, kind: type) -> Any:
+            names = [f"{prefix}.{field.name}" for field in fields(kind)]
+            return kind(*(arrays[name] for name in names)) if names[0] in arrays else None
+
         return cls(
             mean=arrays["mean"],
             weights=arrays["weights"],
             bias=rest["bias"],
             threshold=rest["threshold"],
-            hidden=Hidden(arrays["hidden.weights"], arrays["hidden.bias"])
-            if "hidden.bias" in arrays
-            else None,
-            eraser=Eraser(arrays["eraser.read"], arrays["eraser.write"]) if "eraser.read" in arrays else None,
+            hidden=part("hidden", Hidden),
+            eraser=part("eraser", Eraser),
+            guess=part("guess", Guess),
             group_thresholds=tuple((tuple(map(tuple, key)), at) for key, at in rest["group_thresholds"]),
         )
 
-    def _head(self, rows: np.ndarray) -> np.ndarray:
-        if self.hidden is not None:
-            rows = np.maximum(_times(rows, self.hidden.weights) + self.hidden.bias, 0)
-        return _times(rows, self.weights[None])[:, 0] + self.bias
 
-    def _checked(self, X: np.ndarray) -> np.ndarray:
-        X = np.asarray(X)
-        if X.ndim != 2 or X.shape[1] != len(self.mean):
-            raise InputError(f"This model takes {len(self.mean)} features a row, but the shape is {X.shape}.")
-        return X
+def shared_scores(models: Sequence[Model], X: np.ndarray) -> np.ndarray:
+    """A row of scores for each model. They share one mean and hidden layer, which is computed once."""
+    first = models[0]
+    X = _checked(X, first.mean)
+    scores = np.empty((len(models), len(X)))
+    for at, rows in _centred_blocks(X, first.mean):
+        if first.hidden is not None:
+            rows = np.maximum(_times(rows, first.hidden.weights) + first.hidden.bias, 0).astype(float)
+        for model, out in zip(models, scores, strict=True):
+            out[at] = _times(rows, model.weights[None])[:, 0] + model.bias
+            if model.guess is not None:
+                chances = softmax(_times(rows, model.guess.weights) + model.guess.bias, axis=1)
+                out[at] += _times(chances, model.guess.shifts[None])[:, 0]
+    return scores
 
-    def _fill(
-        self, out: np.ndarray, X: np.ndarray, compute: Callable[[np.ndarray], np.ndarray]
-    ) -> np.ndarray:
-        for start in range(0, len(X), _BLOCK):
-            rows = X[start : start + _BLOCK]
-            if not np.isfinite(rows).all():
-                row = start + int(np.isfinite(rows).all(axis=1).argmin())
-                raise InputError(f"Row {row} (counting from 0) has a feature that is missing or infinite.")
-            out[start : start + _BLOCK] = compute(rows - self.mean)
-        return out
+
+def _checked(X: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    X = np.asarray(X)
+    if X.ndim != 2 or X.shape[1] != len(mean):
+        raise InputError(f"This model takes {len(mean)} features a row, but the shape is {X.shape}.")
+    return X
+
+
+def _centred_blocks(X: np.ndarray, mean: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    for start in range(0, len(X), _BLOCK):
+        at = slice(start, start + _BLOCK)
+        if not (finite := np.isfinite(X[at])).all():
+            row = start + finite.all(axis=1).argmin()
+            raise InputError(f"Row {row} (counting from 0) has a feature that is missing or infinite.")
+        yield at, X[at] - mean
 
 
 def _times(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from fairviz.debias.features import Features, Space, array, tensor
+from fairviz.debias.features import Features, Space, array, indices, tensor
 from fairviz.debias.groups import Groups
 from fairviz.debias.logistic import fit_logistic
 from fairviz.debias.steps import Leak
@@ -25,7 +25,7 @@ class Probes:
         distinct, self._probe = np.unique(splits, axis=0, return_inverse=True)
         self._splits = tensor(distinct)
         self._sign = tensor(np.where(flipped, -1, 1))[:, None]
-        self._cell = torch.tensor(groups.cell, device=self._splits.device)
+        self._cell = indices(groups.cell)
         self._weights = self._splits.new_zeros(len(distinct), features.X.shape[1] + 1)
         self._blocks = self._splits.any(1).nonzero()[:, 0].split(max(16, _BLOCK // len(groups.cell)))
         self._fitted = False
@@ -50,15 +50,15 @@ class Leakage:
         sizes, on_dev = dev_groups.count(), dev_groups.find(groups.keys)
         measurable = (on_dev >= 0) & (sizes[on_dev] >= MIN_MEMBERS) & (sizes[on_dev] < len(dev_X))
         self.measured = np.flatnonzero(measurable)
-        self._groups = dev_groups.select(on_dev[measurable])
-        self._members = [self._groups.members(g) for g in range(len(self._groups))]
+        self.groups = groups.select(self.measured)
+        self._members = [dev_groups.members(g) for g in on_dev[measurable]]
 
     def worst(self, weights: torch.Tensor) -> tuple[Leak | None, Leak | None]:
-        """The single-attribute group and the intersection that are easiest to recognise."""
-        scores = (row for block in weights[self.measured].split(64) for row in array(block @ self._X.T))
+        """The single-attribute group and the intersection easiest to recognise, from a probe for each of `groups`."""
+        scores = (row for block in weights.split(64) for row in array(block @ self._X.T))
         leaks = [
             Leak(key, auc(score, members))
-            for key, score, members in zip(self._groups.keys, scores, self._members, strict=True)
+            for key, score, members in zip(self.groups.keys, scores, self._members, strict=True)
         ]
         return (
             max((leak for leak in leaks if len(leak.group) == 1), key=lambda leak: leak.auc, default=None),

@@ -1,0 +1,80 @@
+"""Run every method on every family of groups, as independent tasks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+
+from fairviz.debias.auditing import audit
+from fairviz.debias.comparison import METHODS, Candidate, Comparison, Method
+from fairviz.debias.figures import measure
+from fairviz.debias.groups import FAMILIES, Family, find_groups
+from fairviz.debias.logistic import fit_baseline
+from fairviz.debias.network import fit_network
+from fairviz.debias.rows import Rows, need_both_classes
+from fairviz.debias.trials import Bench, trial
+from fairviz.parallel import sweep
+from fairviz.progress import Progress, part, silent
+
+_SHARED_WORK = 0.1  # of the whole, before the tasks start
+
+
+@dataclass(eq=False)
+class _Tracker:
+    """Adds up the progress of tasks on this machine's threads."""
+
+    progress: Progress
+    shares: list[float]
+
+    def report(self, task: int, share: float, doing: str) -> None:
+        self.shares[task] = share
+        self.progress(sum(self.shares) / len(self.shares), doing)
+
+    def __reduce__(self) -> tuple[Callable[..., "_Tracker"], tuple[Progress, list[float]]]:
+        """On another machine nobody is listening."""
+        return _Tracker, (silent, self.shares)
+
+
+def compare(train: Rows, dev: Rows, seed: int = 0, progress: Progress = silent) -> Comparison:
+    """Fit every candidate on train and measure it on dev. `progress` is called from several threads."""
+    need_both_classes(dev.y, "dev")
+    find_groups(train.Z).with_any(train.y)
+    groups, model = find_groups(dev.Z), fit_baseline(train)
+    predicted = model.predict(dev.X)
+    chance_average = audit(dev.y, predicted, groups).chance_average
+    baseline = Candidate("baseline", None, "no debiasing", model, measure(dev.y, predicted, groups), False)
+    bench = Bench(train, dev, model, fit_network(train, seed, part(progress, 0, _SHARED_WORK)))
+
+    tasks = [(method, family) for method in METHODS for family in _families(method)]
+    tracker = _Tracker(part(progress, _SHARED_WORK, 1), [0.0] * len(tasks))
+    candidates: list[Candidate] = []
+    threads = torch.get_num_threads()
+    try:
+        for task, found in enumerate(
+            sweep(_run, [(bench, *each, tracker, i) for i, each in enumerate(tasks)])
+        ):
+            tracker.report(task, 1.0, f"Finished {METHODS[tasks[task][0]]}")
+            candidates += found
+    finally:
+        torch.set_num_threads(threads)
+    return Comparison(baseline, tuple(candidates), chance_average)
+
+
+def _families(method: Method) -> tuple[Family, ...]:
+    """Group thresholds need groups that do not overlap, and one threshold needs none."""
+    special: dict[Method, tuple[Family, ...]] = {
+        "baseline": (),
+        "threshold_only": ("gerry",),
+        "thresholds": ("inter",),
+    }
+    return special.get(method, FAMILIES)
+
+
+def _run(bench: Bench, method: Method, family: Family, tracker: _Tracker, task: int) -> list[Candidate]:
+    torch.get_num_threads()  # a new thread takes its count on first use, which would undo the next line
+    torch.set_num_threads(1)  # tasks fill the cores, and sums then round alike wherever a task runs
+    doing = f"Trying {METHODS[method]} on {family.upper()}"
+    tracker.report(task, 0.0, doing)
+    found = trial(bench, method, family, lambda share, _: tracker.report(task, share, doing))
+    tracker.report(task, 1.0, doing)
+    return found

@@ -1,0 +1,223 @@
+"""The debiasing methods as scikit-learn estimators.
+
+Labels may be any two classes. The positive one, whose recall is made equal, is `pos_label`, or by
+default the later in sorted order. In a Pipeline, pass the attributes to `fit` as
+`stepname__sensitive_features`; with metadata routing on, `sensitive_features` is enough.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from fairviz.debias.constrained import constrained_grid
+from fairviz.debias.features import array, standardise
+from fairviz.debias.groups import Family, find_groups
+from fairviz.debias.inlp import Projector
+from fairviz.debias.leace import erasure
+from fairviz.debias.logistic import fit_baseline
+from fairviz.debias.model import Eraser
+from fairviz.debias.rows import Rows, as_attributes, as_labels, same_length
+from fairviz.debias.slacks import SLACKS, Head
+from fairviz.debias.steps import Variant
+from fairviz.debias.thresholds import fit_group_thresholds
+from fairviz.errors import InputError
+
+_FLOATS = [np.float64, np.float32]
+
+
+class _Debiaser(BaseEstimator):
+    __metadata_request__fit = {"sensitive_features": True}  # noqa: RUF012
+
+    def _training(self, X: ArrayLike, sensitive_features: Any) -> tuple[np.ndarray, pd.DataFrame]:
+        features, Z = validate_data(self, X, dtype=_FLOATS), as_attributes(sensitive_features)
+        same_length(X=features, sensitive_features=Z)
+        return features, Z
+
+    def _features(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=_FLOATS, reset=False)
+
+
+class _Eraser(OneToOneFeatureMixin, TransformerMixin, _Debiaser):
+    mean_: np.ndarray
+    eraser_: Eraser
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        """The rows with the groups erased, in their own units. No attributes are needed."""
+        features = self._features(X)
+        return self.eraser_.apply(features, self.mean_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+class _Classifier(ClassifierMixin, _Debiaser):
+    pos_label: Any
+
+    def _rows(self, X: ArrayLike, y: ArrayLike, sensitive_features: Any) -> Rows:
+        features, Z = self._training(X, sensitive_features)
+        self.classes_, self.pos_label_, positives = _two_classes(y, self.pos_label)
+        return Rows(features, positives, Z)
+
+    def _classes(self, positive: np.ndarray) -> np.ndarray:
+        return self.classes_[(positive == (self.pos_label_ == self.classes_[1])).astype(int)]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+class INLP(_Eraser):
+    """Remove, step by step, the directions along which linear probes find the groups.
+
+    `y` is needed only with `positives_only`. After `fit`, `directions_` holds orthonormal rows in the
+    order removed, `ranks_` the rank from step 0 on, and `stopped_` the reason for an early stop.
+    """
+
+    def __init__(
+        self,
+        n_steps: int = 10,
+        groups: Family = "gerry",
+        variant: Variant = "principal",
+        C: float = 1.0,
+        positives_only: bool = False,
+        pos_label: Any = None,
+    ) -> None:
+        self.n_steps = n_steps
+        self.groups = groups
+        self.variant = variant
+        self.C = C
+        self.positives_only = positives_only
+        self.pos_label = pos_label
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None, sensitive_features: Any = None) -> Self:
+        features, Z = self._training(X, sensitive_features)
+        positives = Rows(features, _two_classes(y, self.pos_label)[2], Z).y if self.positives_only else None
+        run = Projector(features, find_groups(Z, self.groups), self.n_steps, self.variant, self.C, positives)
+        self.ranks_, self.stopped_ = [run.space.rank], None
+        while len(self.ranks_) <= self.n_steps and not self.stopped_:
+            W = run.probe()
+            self.stopped_ = run.reason_to_stop(W)
+            if not self.stopped_:
+                run.remove(W)
+                self.ranks_.append(run.space.rank)
+        self.mean_, self.eraser_, self.directions_ = run.features.mean, run.eraser, run.eraser.read
+        return self
+
+
+class LEACE(_Eraser):
+    """Give every group the same mean, by the linear map that moves the rows least. `y` is ignored."""
+
+    def __init__(self, groups: Family = "gerry") -> None:
+        self.groups = groups
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None, sensitive_features: Any = None) -> Self:
+        values, Z = self._training(X, sensitive_features)
+        groups, features = find_groups(Z, self.groups), standardise(values)
+        self.mean_, self.eraser_ = features.mean, Eraser(*map(array, erasure(features, groups)))
+        return self
+
+
+class ConstrainedClassifier(_Classifier):
+    """Keep gamma x |group TPR - overall TPR| within `slack` on the training rows, if that can be done.
+
+    After `fit`, `met_` says whether it could, `slack_reached_` how near it came, and `model_` is the
+    deployable model. Predictions need no attributes.
+    """
+
+    def __init__(
+        self,
+        slack: float = 0.1,
+        groups: Family = "gerry",
+        head: Head = "linear",
+        use_gamma: bool = True,
+        pos_label: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.slack = slack
+        self.groups = groups
+        self.head = head
+        self.use_gamma = use_gamma
+        self.pos_label = pos_label
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sensitive_features: Any = None) -> Self:
+        rows, seed = self._rows(X, y, sensitive_features), self.random_state
+        seed = seed if isinstance(seed, int) else check_random_state(seed).randint(2**31 - 1)
+        slacks = list(dict.fromkeys([*SLACKS, self.slack]))  # the others' iterates are candidates too
+        grid = constrained_grid(rows, rows, slacks, self.groups, self.head, self.use_gamma, seed)
+        result = grid.results[slacks.index(self.slack)]
+        self.model_, self.met_, self.slack_reached_ = result.model, result.met, result.train_reached
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """Above 0 for `classes_[1]`."""
+        features = self._features(X)
+        return self.model_.scores(features) * (1 if self.pos_label_ == self.classes_[1] else -1)
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """The sigmoid of the score. The constraints bend it, so it is not calibrated."""
+        return expit(self.decision_function(X)[:, None] * [-1, 1])
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        features = self._features(X)
+        return self._classes(self.model_.predict(features))
+
+
+class GroupThresholds(_Classifier):
+    """Logistic regression with a fixed threshold for each intersection. It needs attributes to predict.
+
+    Every group is brought to `target_tpr`, or by default to the TPR with the best training F1.
+    """
+
+    __metadata_request__predict = {"sensitive_features": True}  # noqa: RUF012
+    __metadata_request__score = {"sensitive_features": True}  # noqa: RUF012
+
+    def __init__(self, target_tpr: float | None = None, pos_label: Any = None) -> None:
+        self.target_tpr = target_tpr
+        self.pos_label = pos_label
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sensitive_features: Any = None) -> Self:
+        rows = self._rows(X, y, sensitive_features)
+        self.model_ = fit_group_thresholds(fit_baseline(rows), rows, self.target_tpr)
+        return self
+
+    def predict(self, X: ArrayLike, sensitive_features: Any = None) -> np.ndarray:
+        features = self._features(X)
+        return self._classes(self.model_.predict(features, as_attributes(sensitive_features)))
+
+    def score(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None, sensitive_features: Any = None
+    ) -> float:
+        """Accuracy."""
+        return float(accuracy_score(y, self.predict(X, sensitive_features), sample_weight=sample_weight))
+
+
+def _two_classes(y: ArrayLike | None, pos_label: Any) -> tuple[np.ndarray, Any, np.ndarray]:
+    """The sorted classes, the positive one, and which rows have it."""
+    if y is None:
+        raise InputError("This estimator requires y to be passed, but the target y is None.")
+    labels = as_labels(y, "y")
+    check_classification_targets(labels)
+    classes = np.unique(labels)
+    if len(classes) == 1:
+        raise InputError(f"y has only one class, {classes.tolist()[0]!r}. Two are needed.")
+    if len(classes) > 2:
+        raise InputError(
+            f"Only binary classification is supported. y has {len(classes)} classes: pass y == one of them."
+        )
+    if pos_label is not None and pos_label not in classes.tolist():
+        raise InputError(f"pos_label is {pos_label!r}, but the classes are {classes.tolist()}.")
+    positive = classes[1] if pos_label is None else pos_label
+    return classes, positive, labels == positive

@@ -1,0 +1,86 @@
+"""Moving the decision threshold: one for everyone, or one for each group (after Hardt et al. 2016).
+
+Per-group thresholds give every cell of the attributes the same TPR on train, as nearly as fixed
+thresholds can. Every group is a union of cells, so all their gaps close together. Nothing is
+randomised, and the attributes are needed to predict.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fairviz.debias.figures import measure
+from fairviz.debias.groups import Groups, find_groups
+from fairviz.debias.model import Model
+from fairviz.debias.rows import Rows, need_both_classes
+from fairviz.errors import InputError
+
+TARGETS = tuple(step / 100 for step in range(1, 100))
+_CUTS = 2_000  # thresholds considered
+_BORROWED = 4  # positives' worth of the overall curve added to each cell's, which steadies small cells
+
+
+def common_thresholds(positive_scores: np.ndarray, targets: Sequence[float] = TARGETS) -> np.ndarray:
+    """For each target, the one threshold whose TPR is nearest."""
+    cuts = _cuts(positive_scores)
+    return cuts[_nearest(_above(positive_scores, cuts) / len(positive_scores), targets)]
+
+
+def equalised_models(model: Model, train: Rows, targets: Sequence[float] = TARGETS) -> list[Model]:
+    """For each target TPR, `model` with a threshold for each cell."""
+    groups, scores = find_groups(train.Z), model.scores(train.X)[train.y]
+    cuts, cell = _cuts(scores), groups.cell[train.y]
+    overall = _above(scores, cuts) / len(scores)
+    keys, chosen = [], []
+    for group, own in _own_groups(groups):
+        mine = scores[cell == own]
+        keys.append(groups.keys[group])
+        chosen.append(_nearest((_above(mine, cuts) + _BORROWED * overall) / (len(mine) + _BORROWED), targets))
+    return [
+        replace(model, threshold=common, group_thresholds=tuple(zip(keys, each, strict=True)))
+        for common, each in zip(
+            cuts[_nearest(overall, targets)].tolist(), cuts[np.array(chosen)].T.tolist(), strict=True
+        )
+    ]
+
+
+def fit_group_thresholds(baseline: Model, train: Rows, target_tpr: float | None = None) -> Model:
+    """Equalise the baseline's TPR at `target_tpr`, or by default where the training F1 is best."""
+    need_both_classes(train.y, "training")
+    if target_tpr is not None and not 0 < target_tpr < 1:
+        raise InputError(f"target_tpr must lie between 0 and 1, not {target_tpr!r}.")
+    models = equalised_models(baseline, train, TARGETS if target_tpr is None else [target_tpr])
+    groups, scores = find_groups(train.Z), baseline.scores(train.X)
+    return max(
+        models, key=lambda model: measure(train.y, scores > row_thresholds(model, train, groups), groups).f1
+    )
+
+
+def row_thresholds(model: Model, rows: Rows, groups: Groups) -> np.ndarray:
+    """`model.thresholds(rows.Z)`, asked once for each cell."""
+    examples = np.zeros(groups.cells.shape[1], int)
+    examples[groups.cell] = np.arange(len(rows))
+    return np.asarray(model.thresholds(rows.Z.iloc[examples]))[groups.cell]
+
+
+def _own_groups(gerry: Groups) -> list[tuple[int, int]]:
+    """(group, cell) pairs in group order: for each cell, the group that names all that is known of it."""
+    deepest = gerry.cells.multiply(np.arange(1, len(gerry) + 1)[:, None]).max(axis=0).toarray()
+    return sorted((int(group) - 1, cell) for cell, group in enumerate(deepest) if group)
+
+
+def _cuts(scores: np.ndarray) -> np.ndarray:
+    """Rising thresholds that lie between the scores, and one beyond each end."""
+    distinct = np.unique(scores)
+    cuts = np.r_[distinct[0] - 1e-6, (distinct[1:] + distinct[:-1]) / 2, distinct[-1] + 1e-6]
+    return cuts[np.linspace(0, len(cuts) - 1, min(len(cuts), _CUTS)).round().astype(int)]
+
+
+def _above(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    return len(scores) - np.searchsorted(np.sort(scores), cuts, "right")
+
+
+def _nearest(falling: np.ndarray, targets: Sequence[float]) -> np.ndarray:
+    """Where a falling curve comes nearest to each target."""
+    return np.searchsorted(-(falling[1:] + falling[:-1]) / 2, -np.asarray(targets))

@@ -1,0 +1,124 @@
+"""One method on one family of groups: the unit of work of a comparison."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from fairviz.debias.change import levels_down
+from fairviz.debias.comparison import Candidate, Method, undominated
+from fairviz.debias.constrained import train_grid
+from fairviz.debias.figures import measure
+from fairviz.debias.groups import Family, Groups, find_groups
+from fairviz.debias.inlp import Projector
+from fairviz.debias.leace import fit_leace
+from fairviz.debias.model import Model, shared_scores
+from fairviz.debias.network import Network
+from fairviz.debias.penalty import STRENGTHS, guessing_models, penalised_models
+from fairviz.debias.rows import Rows
+from fairviz.debias.steps import Variant
+from fairviz.debias.thresholds import TARGETS, common_thresholds, equalised_models, row_thresholds
+from fairviz.progress import Progress
+
+INLP_STEPS = 30
+_SLACKS = (1.0, 0.5, 0.3, 0.2, 0.1, 0.03)
+_CLASS_WEIGHTS = (1.0, 2.0, 3.0)
+_SPENT = 0.75  # INLP stops once dev F1 is below this share of the baseline's
+
+Tried = tuple[str, Model, np.ndarray]
+"""A setting in words, its model, and its predictions on dev."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    """What the trials share."""
+
+    train: Rows
+    dev: Rows
+    baseline: Model
+    network: Network
+
+
+def trial(bench: Bench, method: Method, family: Family, progress: Progress) -> list[Candidate]:
+    """The method's candidates. Where thresholds are swept too, only those on its own frontier."""
+    y, groups = bench.dev.y, find_groups(bench.dev.Z)
+    tried = list(_tried(bench, groups, method, family, progress))
+    figures = [measure(y, predicted, groups) for _, _, predicted in tried]
+    kept = undominated(figures) if method in ("penalty", "guessed_groups") else range(len(tried))
+    before, trained_on = bench.baseline.predict(bench.dev.X), None if method == "threshold_only" else family
+    return [
+        Candidate(method, trained_on, *tried[i][:2], figures[i], levels_down(y, before, tried[i][2], groups))
+        for i in kept
+    ]
+
+
+def _tried(
+    bench: Bench, groups: Groups, method: Method, family: Family, progress: Progress
+) -> Iterable[Tried]:
+    train, labels = bench.train, [f"strength {strength:g}, " for strength in STRENGTHS]
+    match method:
+        case "inlp" | "inlp_naive" | "inlp_positives":
+            return _inlp(bench, groups, method, family, progress)
+        case "leace":
+            model = fit_leace(train, family)
+            return [("closed form", model, model.predict(bench.dev.X))]
+        case "constrained" | "constrained_mlp":
+            return _constrained(
+                bench, family, bench.network if method == "constrained_mlp" else None, progress
+            )
+        case "penalty":
+            return _each_threshold(bench, labels, penalised_models(train, family, progress))
+        case "guessed_groups":
+            return _each_threshold(bench, labels, guessing_models(train, family, bench.network, progress))
+        case "thresholds":
+            return _group_thresholds(bench, groups, progress)
+        case _:
+            return _each_threshold(bench, [""], [bench.baseline])
+
+
+def _inlp(
+    bench: Bench, groups: Groups, method: Method, family: Family, progress: Progress
+) -> Iterator[Tried]:
+    variant: Variant = "naive" if method == "inlp_naive" else "principal"
+    train, dev = bench.train, bench.dev
+    floor = _SPENT * measure(dev.y, bench.baseline.predict(dev.X), groups).f1
+    positives = train.y if method == "inlp_positives" else None
+    run = Projector(train.X, find_groups(train.Z, family), INLP_STEPS, variant, positives=positives)
+    for step in range(1, INLP_STEPS + 1):
+        W = run.probe(partial(progress, step / INLP_STEPS, "Fitting probes"))
+        if run.reason_to_stop(W):
+            return
+        run.remove(W)
+        model = run.model(train.y)
+        predicted = model.predict(dev.X)
+        yield f"step {step}", model, predicted
+        if measure(dev.y, predicted, groups).f1 < floor:
+            return
+
+
+def _constrained(
+    bench: Bench, family: Family, network: Network | None, progress: Progress
+) -> Iterable[Tried]:
+    weights, slacks = zip(*product(_CLASS_WEIGHTS, _SLACKS), strict=True)
+    models = train_grid(bench.train, slacks, family, network, class_weights=weights, progress=progress).models
+    settings = [
+        f"slack {slack:g}, positives weighted {weight:g}"
+        for slack, weight in zip(slacks, weights, strict=True)
+    ]
+    return zip(settings, models, shared_scores(models, bench.dev.X) > 0, strict=True)
+
+
+def _each_threshold(bench: Bench, labels: list[str], models: list[Model]) -> Iterator[Tried]:
+    on_train, on_dev = shared_scores(models, bench.train.X[bench.train.y]), shared_scores(models, bench.dev.X)
+    for label, model, positive_scores, scores in zip(labels, models, on_train, on_dev, strict=True):
+        for threshold in np.unique(common_thresholds(positive_scores)).tolist():
+            yield f"{label}threshold {threshold:.2f}", replace(model, threshold=threshold), scores > threshold
+
+
+def _group_thresholds(bench: Bench, groups: Groups, progress: Progress) -> Iterator[Tried]:
+    scores = bench.baseline.scores(bench.dev.X)
+    for target, model in zip(TARGETS, equalised_models(bench.baseline, bench.train), strict=True):
+        progress(target, "Setting a threshold for each group")
+        yield f"TPR {target:.0%} in every group", model, scores > row_thresholds(model, bench.dev, groups)
