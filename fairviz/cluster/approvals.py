@@ -9,7 +9,7 @@ import numpy as np
 
 from fairviz.cluster import rules
 from fairviz.cluster.additions import fill_up
-from fairviz.cluster.openings import next_opening
+from fairviz.cluster.openings import Balls
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.results import Choice
 from fairviz.progress import Progress, silent
@@ -19,7 +19,7 @@ def expanding_approvals(problem: Problem, k: int, progress: Progress = silent) -
     search, need = problem.search(progress), problem.need(k)
     fee = float(problem.demand.sum()) / k
     budgets, never_captured = problem.demand.copy(), np.full(problem.n_points, np.inf)
-    centers, radius = list(problem.fixed), 0.0
+    centers, balls = list(problem.fixed), Balls(search)
     for center in centers:
         _charge(budgets, search.distances([center])[0], need, fee)
     while len(centers) < k:
@@ -27,10 +27,9 @@ def expanding_approvals(problem: Problem, k: int, progress: Progress = silent) -
         need = min(
             need, rules.entitled_weight(float(budgets.sum()), 1)
         )  # rounding must not cost the last one
-        found = next_opening(search, problem.unopened(centers), never_captured, budgets, need, radius)
+        found = balls.next_opening(problem.unopened(centers), never_captured, budgets, need)
         if found is None:  # no site can be reached by enough of the budgets left
             break
-        radius = found[0]
         centers.append(found[1])
         _charge(budgets, search.distances(centers[-1:])[0], need, fee)
     added = fill_up(problem, centers, k)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fairviz.cluster.additions import fill_up
-from fairviz.cluster.openings import next_opening
+from fairviz.cluster.openings import Balls
 from fairviz.cluster.plans import nearest
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.results import CaptureHistory, Choice, Opening
@@ -20,12 +20,10 @@ from fairviz.progress import Progress, part, silent
 def greedy_capture(problem: Problem, k: int, fill: bool = True, progress: Progress = silent) -> Choice:
     search, need = problem.search(progress), problem.need(k)
     centers, radii = list(problem.fixed), [0.0] * len(problem.fixed)
-    present = search.present(centers)
+    present, balls = search.present(centers), Balls(search)
     while len(centers) < k:
         progress(0.7 * len(centers) / k, f"Growing balls: {len(centers)} open")
-        found = next_opening(
-            search, problem.unopened(centers), present, problem.demand, need, max(radii, default=0.0)
-        )
+        found = balls.next_opening(problem.unopened(centers), present, problem.demand, need)
         if found is None:
             break
         radii.append(found[0])

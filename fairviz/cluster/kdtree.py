@@ -9,16 +9,19 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-LEAF = 64
+LEAF = 32
 DEPTH = 96
 """Below half this depth, nodes split by count, so that no data can make the tree deeper."""
 
 
-def compiled(*fastmath: str) -> Callable[[Callable[..., Any]], Any]:
+def compiled(*fastmath: str, inline: bool = False) -> Callable[[Callable[..., Any]], Any]:
     """Compile once, and cache on disk if any folder can be written. Threads may share the result."""
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": set(fastmath) or False}
+    if inline:  # a helper that only compiled code calls
+        options.update(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+        return numba.njit(**options)
 
     def decorate(function: Callable[..., Any]) -> Any:
-        options = {"nogil": True, "error_model": "numpy", "fastmath": set(fastmath) or False}
         try:
             return numba.njit(function, cache=True, **options)
         except RuntimeError:
@@ -45,12 +48,11 @@ def build(points: np.ndarray) -> KDTree:
     return KDTree(order, axes, nodes[:count].copy(), boxes[:count].copy())
 
 
-@compiled("nnan", "nsz", "reassoc")
-def extent(values: np.ndarray) -> tuple[float, float]:
+@compiled(inline=True)
+def _extent(values: np.ndarray) -> tuple[float, float]:
     least = greatest = values[0]
-    for i in range(len(values)):
-        least = values[i] if values[i] < least else least
-        greatest = values[i] if values[i] > greatest else greatest
+    for value in values:
+        least, greatest = min(least, value), max(greatest, value)
     return least, greatest
 
 
@@ -65,7 +67,7 @@ def _split(
         start, end = nodes[node, 0], nodes[node, 1]
         longest, side, sides = 0, 0.0, 0.0
         for axis in range(3):
-            least, greatest = extent(axes[axis][start:end])
+            least, greatest = _extent(axes[axis][start:end])
             boxes[node, axis], boxes[node, axis + 3] = least, greatest
             sides += greatest - least
             if greatest - least > side:
@@ -98,7 +100,7 @@ def _split(
     return count
 
 
-@compiled("nnan", "nsz", "reassoc")
+@compiled()
 def summarise(nodes: np.ndarray, weights: np.ndarray, values: np.ndarray) -> np.ndarray:
     """For each node, over its points of positive weight: their weight, least, greatest and summed value."""
     summary = np.empty((len(nodes), 4))
@@ -117,11 +119,10 @@ def summarise(nodes: np.ndarray, weights: np.ndarray, values: np.ndarray) -> np.
             weight, least, greatest, total = 0.0, 1e300, -1e300, 0.0
             w, v = weights[start:end], values[start:end]
             for i in range(len(w)):
-                low, high = (v[i], v[i]) if w[i] > 0 else (1e300, -1e300)
-                least = low if low < least else least
-                greatest = high if high > greatest else greatest
-                weight += w[i]
-                total += w[i] * v[i]
+                if w[i] > 0:
+                    least, greatest = min(least, v[i]), max(greatest, v[i])
+                    weight += w[i]
+                    total += w[i] * v[i]
         summary[node, 0], summary[node, 1], summary[node, 2], summary[node, 3] = (
             weight,
             least,

@@ -71,8 +71,11 @@ class Space:
         return lines
 
     def line(self, distances: np.ndarray) -> np.ndarray:
-        """The straight lines that span `distances`; on the sphere, rounded up."""
-        if self.metric != "haversine":
-            return distances if self.unit == 1 else distances / self.unit
-        half = distances * (0.5 / self.unit)
-        return np.sin(np.minimum(half, np.pi / 2)) * (2 + 2e-15)
+        """The straight lines that span `distances`. They round up on the sphere, and never down to 0."""
+        if self.unit == 1:
+            return distances
+        with np.errstate(over="ignore"):
+            lines = distances / self.unit
+        if self.metric == "haversine":
+            lines = np.sin(np.minimum(lines / 2, np.pi / 2)) * (2 + 2e-15)
+        return np.maximum(lines, np.minimum(distances, 1e-320))

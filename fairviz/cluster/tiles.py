@@ -70,7 +70,7 @@ class Tiles(Scan):
         """Bounds on limit - d^2, candidates by points: from above if `sign` is 1, from below if -1."""
         room = sign * (len(self.origin) + 8) * 2 * float(np.finfo(kind).eps)
         chunk = self.side * 16
-        buffer = np.empty(2 * self.side**2, kind)
+        buffer: np.ndarray = np.empty(2 * self.side**2, kind)
         for first in range(0, len(among), chunk):
             sites, squares = self._rows(self.problem.embedded_sites[among[first : first + chunk]], kind)
             sites *= 2
@@ -88,6 +88,6 @@ class Tiles(Scan):
         """Centred coordinates with two spare columns, and their squared lengths. Overwrites its input."""
         coordinates -= self.origin
         coordinates *= self.scale
-        rows = np.zeros((len(coordinates), len(self.origin) + 2), kind)
+        rows: np.ndarray = np.zeros((len(coordinates), len(self.origin) + 2), kind)
         rows[:, :-2] = coordinates
         return rows, np.einsum("ij,ij->i", coordinates, coordinates)

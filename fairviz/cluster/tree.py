@@ -1,5 +1,7 @@
 """The search for many points in up to three dimensions, which includes places on the sphere."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,6 +13,10 @@ from fairviz.cluster.search import Scan
 
 if TYPE_CHECKING:
     from fairviz.cluster.problem import Problem
+
+
+THREADED = 8_000
+"""From this many candidates, a count is worth the start of threads."""
 
 
 class Tree(Scan):
@@ -25,23 +31,47 @@ class Tree(Scan):
         self.position = np.empty_like(self.sites.order)
         self.position[self.sites.order] = np.arange(problem.n_candidates)
         self.demand = problem.demand.take(self.points.order)
+        if not tree_savings.savings.signatures:  # compile all now, while the progress message says so
+            first, zeros = np.zeros(1, np.intp), np.zeros(problem.n_points)
+            self.support(first, zeros, problem.demand, 0.0)
+            self.savings(first, zeros, 0.0)
 
     def share_out(self, among: np.ndarray) -> list[np.ndarray]:
         return super().share_out(self.sites.order[self._positions(among)]) if self.shares > 1 else [among]
 
     def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, bar: float) -> np.ndarray:
-        limits = self.space.line(reach.take(self.points.order))
-        if self.manhattan:
-            np.minimum(limits, 1e280, out=limits)
-        else:
-            tree_support.square_limits(limits)
+        if not among.size:
+            return np.empty(0)
+        reach = self.space.line(reach.take(self.points.order))
+        np.minimum(reach, 1e140, out=reach)
         weights = self.demand if weights is self.problem.demand else weights.take(self.points.order)
-        summary = kdtree.summarise(self.points.nodes, weights, limits)
+        summary = kdtree.summarise(self.points.nodes, weights, reach)
         positions = self._positions(among)
         out = np.empty(len(positions))
-        tree_support.support(
-            self.points, self.sites, positions, limits, weights, summary, float(bar), self.manhattan, out
-        )
+        tree_support.to_limits(summary, self.manhattan)
+
+        def count(part: slice) -> None:
+            tree_support.support(
+                self.points,
+                self.sites,
+                positions[part],
+                reach,
+                weights,
+                summary,
+                float(bar),
+                self.manhattan,
+                2 * kdtree.LEAF,
+                out[part],
+            )
+
+        if len(positions) < THREADED:
+            count(slice(None))
+        else:
+            step = THREADED // 2 + len(positions) // 32
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+                list(
+                    pool.map(count, [slice(start, start + step) for start in range(0, len(positions), step)])
+                )
         return self._in_order(among, positions, out)
 
     def savings(self, among: np.ndarray, present: np.ndarray, bar: float) -> np.ndarray:

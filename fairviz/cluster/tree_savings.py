@@ -13,17 +13,17 @@ import numpy as np
 from fairviz.cluster.kdtree import DEPTH, KDTree, compiled
 from fairviz.cluster.metrics import METRICS
 
-MANHATTAN, SPHERE = METRICS.index("manhattan"), METRICS.index("haversine")
+EUCLID, MANHATTAN, SPHERE = map(METRICS.index, ("euclidean", "manhattan", "haversine"))
 LOOSE = ("reassoc", "nsz", "nnan", "contract")
 Plane = tuple[float, float, float, float]
 
 
-@compiled(*LOOSE)
+@compiled(*LOOSE, inline=True)
 def _norm(x: float, y: float, z: float, metric: int) -> float:
     return abs(x) + abs(y) + abs(z) if metric == MANHATTAN else np.sqrt(x * x + y * y + z * z)
 
 
-@compiled(*LOOSE)
+@compiled(*LOOSE, inline=True)
 def _arc(chord: float) -> tuple[float, float]:
     """A convex lower bound on the arc over a chord of the unit sphere, and its slope: a cut power series."""
     square, arc, slope = chord * chord / 4, 0.0, 0.0
@@ -36,7 +36,7 @@ _SLOPES = np.cumprod([1.0, *(1 - 0.5 / np.arange(1, 24))])[::-1].copy()
 _SERIES = _SLOPES / (2 * np.arange(24)[::-1] + 1)
 
 
-@compiled(*LOOSE)
+@compiled(*LOOSE, inline=True)
 def _plane(x: float, y: float, z: float, present: float, radius: float, spread: float, metric: int) -> Plane:
     """Height and gradient for a point at (x, y, z) from the box, give or take `radius`."""
     length, slope = _norm(x, y, z, metric), 1.0
@@ -52,7 +52,7 @@ def _plane(x: float, y: float, z: float, present: float, radius: float, spread: 
     return share * max(saved, swing), share * slope * x, share * slope * y, share * slope * z
 
 
-@compiled(*LOOSE)
+@compiled(*LOOSE, inline=True)
 def _ceiling(
     points: KDTree,
     present: np.ndarray,
@@ -87,12 +87,17 @@ def _ceiling(
             start, end = points.nodes[node, 0], points.nodes[node, 1]
             xs, ys, zs = points.axes[0][start:end], points.axes[1][start:end], points.axes[2][start:end]
             now, w = present[start:end], weights[start:end]
-            a, b, c, d = _sum_planes(xs, ys, zs, now, w, x, y, z, radius, metric)
+            if metric == SPHERE:  # a constant metric lets the compiler vectorise each loop
+                a, b, c, d = _sum_planes(xs, ys, zs, now, w, x, y, z, radius, np.intp(SPHERE))
+            elif metric == MANHATTAN:
+                a, b, c, d = _sum_planes(xs, ys, zs, now, w, x, y, z, radius, np.intp(MANHATTAN))
+            else:
+                a, b, c, d = _sum_planes(xs, ys, zs, now, w, x, y, z, radius, np.intp(EUCLID))
             height, dx, dy, dz = height + a, dx + b, dy + c, dz + d
     return height, dx, dy, dz
 
 
-@compiled(*LOOSE)
+@compiled(*LOOSE, inline=True)
 def _sum_planes(
     xs: np.ndarray,
     ys: np.ndarray,
