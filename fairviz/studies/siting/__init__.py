@@ -1,0 +1,1 @@
+"""Places and settings in; plans, comparisons and who is in a coalition out."""

@@ -1,0 +1,113 @@
+"""What the siting pages show beside and below the map."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from fairviz.store import plans
+from fairviz.studies.siting import comparing, complaints
+from fairviz.studies.siting.comparing import Score
+from fairviz.studies.siting.planning import DRAWN_FILE, Outcome
+from fairviz.studies.siting.settings import SOLVERS
+from fairviz.studies.siting.sites import Outline, count_sites
+from fairviz.ui import layout, running, takehome
+from fairviz.ui.takehome import Download
+from fairviz.views.siting import charts, sentences, tables
+from fairviz.views.siting.report import report
+
+UNASKED_PAIRS = 250_000  # points x candidates up to which the sweep over k starts by itself
+
+
+def table(rows: pd.DataFrame) -> None:
+    st.dataframe(rows, hide_index=True, height="content" if len(rows) <= 12 else "auto")
+
+
+def scores(outcome: Outcome, methods: tuple[str, ...]) -> list[Score]:
+    """The plan's own score, then those of `methods` as they arrive."""
+    settings, so_far = outcome.settings, tuple[Score, ...]()
+    with suppress(running.Halt):
+        any_method = replace(settings, method=methods[0])  # so that a change of method finds the same job
+        so_far, _ = running.stream(comparing.compare, outcome.places, any_method, methods, (settings.k,))
+    return comparing.beside(outcome.plan, so_far)
+
+
+def plans_table(outcome: Outcome, scored: Sequence[Score]) -> None:
+    layout.heading("The plans in figures", sentences.trade_off(scored))
+    table(tables.plans(outcome.places, scored))
+    for line in sentences.refusals(scored):
+        layout.note(line)
+
+
+def sites_and_people(outcome: Outcome) -> str | None:
+    """The table of sites, and who is in the coalition. Returns the column that describes them."""
+    left, right = st.columns(2, gap="large")
+    with left:
+        layout.heading("The sites", sentences.wanted_site(outcome))
+        table(tables.sites(outcome))
+    columns = complaints.demographics(outcome.places)
+    if not columns or outcome.complaint is None:
+        return None
+    with right:
+        layout.heading("Who can complain?" if outcome.blocked else "Who comes nearest to a complaint?")
+        key = f"describe.{hash(tuple(columns))}"
+        column = st.selectbox("Describe them by", columns, key=key, persist_state="session")
+        if rows := running.attempt(complaints.makeup, outcome, column):
+            layout.text(sentences.who(outcome, rows))
+            layout.chart(charts.makeup(rows, outcome.blocked), "who")
+    return column
+
+
+def against_k(outcome: Outcome) -> Sequence[Score]:
+    places, settings = outcome.places, replace(outcome.settings, k=1)
+    layout.heading(
+        "With more or fewer sites", "Each method afresh, for 2 to 10 sites. Lower is better in both."
+    )
+    quick = places.n * count_sites(places) <= UNASKED_PAIRS and settings.method not in SOLVERS
+    if not (quick or running.known(comparing.sweep, places, settings) or st.button("Try k = 2 to 10")):
+        return ()
+    sweep: Sequence[Score] = ()
+    with suppress(running.Halt):
+        sweep, _ = running.stream(comparing.sweep, places, settings)
+    if sweep:
+        left, right = st.columns(2, gap="large")
+        with left:
+            layout.chart(charts.rho_against_k(sweep, settings.method), "rho-against-k")
+        with right:
+            layout.chart(charts.cost_against_k(places, sweep, settings.method), "cost-against-k")
+    for line in sentences.refusals(sweep or ()):
+        layout.note(line)
+    return sweep or ()
+
+
+def take_home(
+    outcome: Outcome,
+    scored: Sequence[Score],
+    sweep: Sequence[Score],
+    column: str | None,
+    outline: Outline | None,
+) -> None:
+    if layout.presenting():
+        return
+    places, key = outcome.places, f"individuals.{outcome.places.digest}"
+    individuals = bool(st.session_state.get(key))
+    downloads = [
+        Download(
+            "Report",
+            "siting-report.html",
+            lambda: report(outcome, scored, sweep, column, outline, individuals),
+        ),
+        Download("Sites (CSV)", "sites.csv", lambda: plans.sites_csv(outcome)),
+        Download("Assignments (CSV)", "assignments.csv", lambda: plans.assignments_csv(outcome)),
+    ]
+    if plans.can_map(places):
+        downloads.append(Download("Map (GeoJSON)", "plan.geojson", lambda: plans.geojson(outcome)))
+    if not places.arguments:
+        downloads.append(Download("Points (CSV)", DRAWN_FILE, lambda: plans.points_csv(outcome)))
+    more = ["--compare"] * (len(scored) > 1) + ["--sweep"] * bool(sweep)
+    takehome.show(outcome.command(*more, *([f"--describe={column}"] if column else [])), downloads)
+    if places.example is None:
+        about = "Otherwise the report draws people only as squares of at least five, and names nobody."
+        st.checkbox("Show individual points and their names in the report", key=key, help=about)

@@ -1,0 +1,1 @@
+"""Plans as sentences, tables, charts, scenes for the canvas player, and a report."""

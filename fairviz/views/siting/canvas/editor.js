@@ -1,0 +1,121 @@
+// Turns gestures into requests to Python: move, add, remove or fix a site, or place a point.
+
+class Editor {
+  selected = null; // a slot
+  held = null; // {slot, x, y} while a site is on the move, and until Python answers
+  adding = false;
+
+  constructor(player) {
+    this.player = player;
+  }
+
+  get options() { return this.player.scene.options; }
+  get site() { return this.player.scene.sites.find((site) => site.slot === this.selected); }
+
+  load(isNew) {
+    if (isNew || !this.options.edit) this.held = null;
+    if (!this.options.edit || !this.site) this.selected = null;
+    this.sketch = this.options.sketch && (this.sketch ?? [...this.options.sketch]);
+  }
+
+  request(action, details = {}) {
+    this.player.send("edit", { action, slot: this.selected, ...details });
+    this.adding = false;
+  }
+
+  cursor(site) {
+    if (this.adding || this.sketch) return "crosshair";
+    return site && this.options.edit ? (site.kind === "fixed" ? "pointer" : "grab") : "default";
+  }
+
+  // The place under a pixel, or the nearest candidate where sites may open only on those.
+  placeAt(px, py) {
+    const { candidates } = this.player.scene.arrays, { camera } = this.player.picture;
+    if (!candidates) return camera.inScene(px, py);
+    const row = camera.nearest(candidates, 2, px, py);
+    return { x: candidates[2 * row], y: candidates[2 * row + 1] };
+  }
+
+  drag(site, px, py) {
+    if (!site || !this.options.edit) return false;
+    this.selected = site.slot;
+    if (site.kind !== "fixed") this.held = { slot: site.slot, px, py, ...this.placeAt(px, py) };
+    return true;
+  }
+
+  drop() {
+    if (this.held && !this.held.sent) this.request("move", { x: this.held.x, y: this.held.y });
+    if (this.held) this.held.sent = true;
+  }
+
+  click(site, px, py) {
+    if (this.sketch) {
+      const { x, y } = this.player.picture.camera.inScene(px, py);
+      this.setSketch([...this.sketch, [x, y]]);
+    } else if (this.adding) {
+      this.request("add", this.placeAt(px, py));
+    } else if (this.options.edit) {
+      this.selected = site?.slot ?? null;
+    }
+  }
+
+  // The whole list goes every time, so that quick clicks cannot overtake each other.
+  setSketch(points) {
+    this.sketch = points;
+    this.player.send("sketch", { points });
+  }
+
+  act(action) {
+    if (this.sketch) return this.setSketch(action === "undo" ? this.sketch.slice(0, -1) : []);
+    if (action === "add") return (this.adding = !this.adding);
+    this.request(action);
+    if (action !== "fix") this.selected = null;
+  }
+
+  allows(action) {
+    const { edit } = this.options, { site } = this;
+    if (this.sketch) return this.sketch.length > 0;
+    return {
+      add: true,
+      remove: site && site.kind !== "fixed" && this.player.scene.sites.length > 1,
+      fix: site?.candidate && !edit.existing.includes(site.slot),
+      undo: edit.undo,
+      reset: edit.changed,
+    }[action];
+  }
+
+  // N selects the next site, arrows carry it, Enter sets it down, and Delete removes it.
+  key({ key, ctrlKey, metaKey }) {
+    if (!this.options.edit && !this.sketch) return false;
+    const action = key === "z" && (ctrlKey || metaKey) ? "undo" : { Delete: "remove", Backspace: "remove" }[key];
+    const { camera } = this.player.picture, { site } = this;
+    if (action && (action === "undo" || !this.sketch)) this.allows(action) && this.act(action);
+    else if (this.sketch || ctrlKey || metaKey) return false;
+    else if (key === "n") [this.selected, this.held] = [((this.selected ?? -1) + 1) % this.player.scene.sites.length, null];
+    else if (key === "Escape") [this.selected, this.held, this.adding] = [null, null, false];
+    else if (key === "Enter") this.adding ? this.click(null, camera.width / 2, camera.height / 2) : this.drop();
+    else if (ARROWS[key] && site) {
+      const { px, py } = this.held ?? { px: camera.x(site.x), py: camera.y(site.y) };
+      this.drag(site, px + 10 * ARROWS[key][0], py + 10 * ARROWS[key][1]);
+    } else return false;
+    return true;
+  }
+
+  get hint() {
+    if (this.sketch) return "Click to place a person.";
+    if (this.adding) return "Click where the new site should go.";
+    if (!this.site) return "Drag a site to move it. Click one to remove or fix it.";
+    const name = `Site ${this.selected + 1}${this.site.name && ` (${this.site.name})`}`;
+    return this.site.kind === "fixed" ? `${name} is fixed, so it stays.` : `${name} is selected.`;
+  }
+
+  // Points that Python has not yet answered for.
+  drawPending(pen, camera) {
+    Object.assign(pen, { globalAlpha: 0.6, fillStyle: this.player.scene.colours.muted });
+    for (const [x, y] of this.sketch?.slice(this.player.scene.count) ?? []) {
+      pen.beginPath();
+      pen.arc(camera.x(x), camera.y(y), 5.5, 0, 2 * Math.PI);
+      pen.fill();
+    }
+  }
+}

@@ -1,0 +1,161 @@
+"""What a plan means, in plain sentences."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from fairviz.cluster import Sample
+from fairviz.studies.siting.comparing import Score
+from fairviz.studies.siting.complaints import Makeup
+from fairviz.studies.siting.planning import Outcome
+from fairviz.views.siting import words
+from fairviz.views.terms import count
+
+HOW = {
+    "proportional": "The plan starts from the shortest trips it can find, answers every complaint it can, "
+    "and then shortens trips again wherever that leaves it as fair.",
+    "greedy": "Greedy Capture grows a ball around every possible site at one rate. A site opens when its "
+    "ball holds enough people who have none yet. Spare sites go where they shorten trips most.",
+    "local": "Local Capture starts from random sites. While a large enough group would rather have another "
+    "site, it opens that one and closes the least used.",
+    "approvals": "Expanding approvals gives everyone an equal budget. The site that its nearest people can "
+    "pay for soonest opens, and they pay.",
+    "lp": "LP rounding finds the cheapest fractional plan that keeps some site near every large group, and "
+    "rounds it to whole sites.",
+    "exact": "The exact method searches all plans for the one with the lowest rho.",
+    "kmedian": "k-median swaps sites until no swap shortens the average trip. It ignores fairness.",
+    "kmeans": "k-means puts each site at the middle of its people, to make squared distances small. It "
+    "ignores fairness, so a few far-off people can draw sites away from the many.",
+    "given": "The plan was given, and only audited here.",
+}
+
+
+def subject(outcome: Outcome) -> str:
+    if outcome.given:
+        return "your plan"
+    return "this plan" if outcome.plan.method in ("proportional", "exact") else f"the {outcome.title} plan"
+
+
+def finding(outcome: Outcome) -> str:
+    sampled = "By a sampled audit, " if outcome.plan.sample else ""
+    if outcome.complaint and outcome.blocked:
+        who = words.people(outcome.places, outcome.complaint.weight)
+        sentence = f"{who} can complain about {subject(outcome)}: {grievance(outcome)}."
+    elif outcome.factor > 1:
+        sentence = (
+            f"no large enough group would be over {outcome.factor:g} times nearer to another site than under "
+            f"{subject(outcome)}."
+        )
+    else:
+        sentence = f"{subject(outcome)} is fair: no large enough group would rather have another site."
+    sentence = sampled + sentence
+    return sentence if sentence.startswith("k-") else sentence[0].upper() + sentence[1:]
+
+
+def grievance(outcome: Outcome) -> str:
+    """What the blocking coalition has to gain."""
+    assert outcome.complaint is not None
+    if outcome.plan.rho < math.inf:
+        return f"with one other site, each would travel {words.shorter(outcome.plan.rho)}"
+    stranded = np.isinf(outcome.plan.distances[outcome.complaint.members])
+    if stranded.all():
+        return "they can reach none of its sites, and one other site would serve them all"
+    if stranded.any():
+        return "each can reach none of its sites, or is counted right at a site that it leaves closed"
+    return "they are all counted at one spot, enough for a site of their own, and it has none"
+
+
+def rule(outcome: Outcome) -> str:
+    least = words.people(outcome.places, words.claim(outcome.places, outcome.plan.audit.entitlement))
+    return f"With {count(outcome.plan.k, 'site')} to share, any {least} can claim one."
+
+
+def detail(outcome: Outcome) -> str:
+    """The rule, and whatever else must be read with the finding."""
+    plan, places = outcome.plan, outcome.places
+    parts = [rule(outcome)]
+    if len(outcome.spots) < plan.k:
+        parts.append(f"Only {len(outcome.spots)} {'is' if len(outcome.spots) == 1 else 'are'} open.")
+    if plan.unserved_weight:
+        parts.append(f"No open site can be reached by {words.people(places, plan.unserved_weight)}.")
+    if plan.rho == math.inf:
+        parts.append("Rho is infinite, because the gain is from some trip to none, or from no route to one.")
+    if plan.proved and plan.rho > 1:
+        parts.append("The search proved that no plan on these candidate sites is fairer.")
+    if plan.proved is False:
+        parts.append("It is not proved that no fairer plan exists.")
+    if plan.sample:
+        parts.append(sampling(plan.sample))
+    return " ".join(parts)
+
+
+def sampling(sample: Sample) -> str:
+    return (
+        f"Sampled: {sample.size:,} drawn, eps = {sample.eps:.2g}, delta = {sample.delta:g}. Except with "
+        f"chance delta, no group {1 + sample.eps:.2f} times that size gains more than rho."
+    )
+
+
+def verdict(outcome: Outcome) -> str:
+    """The caption under a finished plan."""
+    complaint, places = outcome.complaint, outcome.places
+    if complaint is None and outcome.plan.sample:
+        return "The sampled audit found no blocking group. It does not look for a nearest miss."
+    nearer = "nearer" if outcome.factor == 1 else f"over {outcome.factor:g} times nearer"
+    if complaint is None:
+        return f"Nothing blocks this plan. Nobody at all would be {nearer} to another candidate site."
+    who = words.people(places, complaint.weight)
+    if complaint.blocks:
+        return f"In orange, {who} would rather have the starred site: {grievance(outcome)}."
+    least = words.amount(places, words.claim(places, outcome.plan.audit.entitlement))
+    return (
+        f"Nothing blocks this plan. The nearest miss: {who} (highlighted) would be {nearer} to the starred "
+        f"site, and a claim takes {least}."
+    )
+
+
+def wanted_site(outcome: Outcome) -> str:
+    """The complaint without a map. It may name a person's point, so it has no place in a report."""
+    complaint, places = outcome.complaint, outcome.places
+    if complaint is None:
+        return verdict(outcome)
+    who, where = words.people(places, complaint.weight), places.site_name(complaint.candidate)
+    if complaint.blocks:
+        return f"The site that {who} would rather have is {where}."
+    return f"The nearest miss is {where}, wanted by {who}: {words.percent(complaint.share)} of a claim."
+
+
+def refusals(scores: Sequence[Score]) -> list[str]:
+    """Why a method is missing from a comparison, once for each method."""
+    return list(
+        {
+            each.method: f"No {each.title} plan for k = {each.k}: {each.refusal}"
+            for each in scores
+            if each.refusal
+        }.values()
+    )
+
+
+def trade_off(scores: Sequence[Score]) -> str:
+    """The first plan against k-median's."""
+    ours, cheapest = scores[0], next((each for each in scores if each.method == "kmedian"), None)
+    if cheapest is None or cheapest is ours or math.isnan(price := ours.price(scores)):
+        return ""
+    trips = f"{abs(price):.1%} {'longer' if price > 0 else 'shorter'} than"
+    return (
+        f"Trips are on average {'as short as' if abs(price) < 5e-4 else trips} under k-median, which ignores "
+        f"fairness and has a rho of {words.rho(cheapest.rho).replace('infinite', 'infinity')}."
+    )
+
+
+def who(outcome: Outcome, makeup: Sequence[Makeup]) -> str:
+    """The most over-represented category, or the two means."""
+    group = "the group that can complain" if outcome.blocked else "the nearest miss"
+    if not makeup:
+        return "There is no group to describe."
+    top = max(makeup, key=lambda each: each.coalition - each.everyone)
+    if top.numeric:
+        ours, all_ = words.number(top.coalition), words.number(top.everyone)
+        return f"{top.label} averages {ours} in {group}, against {all_} for everyone."
+    return f"“{top.label}” makes up {top.coalition:.0%} of {group}, against {top.everyone:.0%} of everyone."

@@ -1,0 +1,184 @@
+"""Scenes: Greedy Capture opening by opening, Local Capture swap by swap, and a finished plan."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from fairviz.cluster import CaptureHistory, SwapHistory
+from fairviz.data.source import digest_of
+from fairviz.progress import Progress, silent
+from fairviz.studies.siting.complaints import before_swaps, complaint_map
+from fairviz.studies.siting.planning import Outcome
+from fairviz.views.siting import sentences, words
+from fairviz.views.siting.scene import PLAIN, Look, Scene, Stage
+from fairviz.views.terms import count
+
+NEVER = 2**16 - 1
+SWAP_BYTES = 24 << 20
+FAINT_BALLS = 30
+
+
+def story(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> Scene:
+    """How the plan came about, where the method keeps a history, and then its audit."""
+    stage, history = Stage(outcome.places, look), outcome.plan.history
+    stage.sites += _final_sites(stage, outcome)
+    if isinstance(history, CaptureHistory):
+        _tell_capture(stage, outcome, history)
+    elif isinstance(history, SwapHistory):
+        _tell_swaps(stage, outcome, history, progress)
+    _tell_audit(stage, outcome)
+    return stage.finish(digest_of("story", outcome.digest))
+
+
+def still(
+    outcome: Outcome,
+    look: Look = PLAIN,
+    progress: Progress = silent,
+) -> Scene:
+    """The finished plan and its audit."""
+    stage = Stage(outcome.places, look)
+    stage.sites += _final_sites(stage, outcome)
+    _tell_audit(stage, outcome)
+    return stage.finish(digest_of("still", outcome.digest))
+
+
+def heat(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> Scene:
+    """The plan, with each candidate coloured by how near it is to blocking."""
+    stage, found = Stage(outcome.places, look), complaint_map(outcome, progress)
+    stage.sites += _final_sites(stage, outcome)
+    order = np.argsort(found.shares)
+    rows, shares = found.candidates[order], found.shares[order]
+    blocks = shares >= 1 - 1e-12
+    stage.arrays["heat"] = np.column_stack([stage.ground.sites[rows], np.where(blocks, 1, shares * 0.9999)])
+    stage.arrays["heat"] = stage.arrays["heat"].astype(np.float32)
+    stage.extras["heatNames"] = [
+        f"{outcome.places.site_name(row)}: {words.percent(share)} of a claim"
+        for row, share in zip(rows.tolist(), shares, strict=True)
+    ]
+    nearer = "nearer" if outcome.factor == 1 else f"over {outcome.factor:g} times nearer"
+    shown = f"{len(rows):,} candidate sites"
+    if len(rows) < found.out_of:
+        shown += f" drawn at random from {found.out_of:,}"
+    caption = (
+        f"The more orange a site, the more people would be {nearer} to it than to their own. "
+        f"Of {shown}, {f'{blocks.sum():,} (ringed)' if blocks.any() else 'none'} would have enough to block."
+    )
+    stage.beats.append({"caption": caption})
+    return stage.finish(digest_of("heat", outcome.digest))
+
+
+def _final_sites(stage: Stage, outcome: Outcome) -> list[dict[str, Any]]:
+    plan = outcome.plan
+    kinds = np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare"], "new").tolist()
+    return [
+        stage.locate(spot, chosen=True)
+        | {"slot": slot, "kind": kinds[slot], "from": 0, "candidate": isinstance(spot, int)}
+        for slot, spot in enumerate(outcome.spots)
+    ]
+
+
+def _tell_audit(stage: Stage, outcome: Outcome) -> None:
+    beat: dict[str, Any] = {
+        "caption": sentences.verdict(outcome),
+        "codes": stage.add_codes(outcome.plan.labels, outcome.members),
+    }
+    if outcome.complaint:
+        beat["star"] = _star(stage, outcome.complaint.candidate, outcome.complaint.weight, outcome.blocked)
+    stage.beats.append(beat)
+    stage.extras["unserved"] = bool(outcome.plan.unserved_weight)
+
+
+def _star(stage: Stage, candidate: int, weight: float, blocks: bool) -> dict[str, Any]:
+    who = words.people(stage.places, weight)
+    label = f"{who} want a site here" if blocks else f"Nearest miss: {who}"
+    return stage.locate(candidate) | {"blocks": blocks, "label": label}
+
+
+def _tell_capture(stage: Stage, outcome: Outcome, history: CaptureHistory) -> None:
+    places, beats, digits = outcome.places, stage.beats, 2 if stage.look.private else 3
+    least = words.people(places, words.claim(places, outcome.plan.audit.entitlement))
+    grows = "A ball grows" if stage.ground.ruler else "A reach grows, unseen here,"
+    start = f"{grows} around every possible site. One opens when it holds {least} who have no site yet."
+    if places.fixed:
+        start += " Fixed sites are open from the start."
+    radii = [0.0]
+    beats.append({"caption": start})
+    for slot, opening in enumerate(history.openings):
+        if not opening.fixed:
+            stage.sites[slot]["from"] = len(beats)
+            radii.append(opening.radius)
+            caption = (
+                f"At a reach of {words.distance(places, opening.radius, digits)}, site {slot + 1} opens and "
+                f"captures {words.people(places, opening.weight)}. It goes on capturing whoever it reaches."
+            )
+            beats.append({"caption": caption})
+    reached = np.isfinite(history.capture_radius)
+    radii.append(max(radii[-1], history.capture_radius.max(where=reached & (outcome.weights > 0), initial=0)))
+    everyone = "Everyone" if reached[outcome.weights > 0].all() else "Everyone with a route"
+    beats.append(
+        {"caption": f"{everyone} is captured, with {len(history.openings)} of {outcome.plan.k} open."}
+    )
+    for beat, radius in zip(beats, radii, strict=True):
+        beat["radius"] = float(f"{radius:.2g}") if stage.look.private else radius
+
+    opened_at = np.array([site["from"] for site in stage.sites])[history.captured_by]
+    times = np.maximum(_time_of(history.capture_radius, np.array(radii)), opened_at)
+    ticks = (NEVER - 1) // len(beats)
+    stage.arrays["captured"] = np.ceil(stage.marks.average(times) * ticks).astype(np.uint16)
+    stage.extras["capture"] = {
+        "ticks": ticks,
+        "codes": stage.add_codes(history.captured_by),
+        "unit": places.unit,
+    }
+    if not stage.look.private:
+        few = np.random.default_rng(0).permutation(len(stage.ground.sites))[:FAINT_BALLS]
+        stage.arrays["faint"] = stage.ground.sites[few].astype(np.float32)
+    if spare := int(outcome.plan.is_filled.sum()):
+        for site in stage.sites[-spare:]:
+            site["from"] = len(beats)
+        caption = (
+            f"That leaves {count(spare, 'spare site')} (dashed), put where trips shorten most. "
+            "Everyone now goes to their nearest site."
+        )
+        beats.append({"caption": caption, "codes": stage.add_codes(outcome.plan.labels)})
+
+
+def _time_of(radius: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """When the balls, which grow evenly from beat to beat, first reach each radius."""
+    radius = np.minimum(radius, radii[-1])
+    beat = np.searchsorted(radii, radius)
+    step = radii[beat] - radii[np.maximum(beat - 1, 0)]
+    return beat - np.divide(radii[beat] - radius, step, out=np.zeros(len(radius)), where=step > 0)
+
+
+def _tell_swaps(stage: Stage, outcome: Outcome, history: SwapHistory, progress: Progress) -> None:
+    places, beats, swaps = outcome.places, stage.beats, history.swaps
+    first = max(0, len(swaps) - max(1, SWAP_BYTES // places.n))
+    caption = f"Local Capture starts from {count(len(history.start), 'site')}, any new ones picked at random."
+    if first:
+        caption = f"With this many points only the last swaps are shown. This is the plan after swap {first}."
+    since = [0] * len(history.start)
+    for number, (centers, labels, members) in enumerate(before_swaps(outcome, history, first), first):
+        progress(number / len(swaps), "Replaying the swaps")
+        swap, codes = swaps[number], stage.add_codes(labels, members)
+        slot, who = centers.index(swap.closed), words.people(places, swap.coalition_weight)
+        gain = (
+            "need no trip, or get a route," if swap.rho == math.inf else f"travel {words.shorter(swap.rho)}"
+        )
+        beats.append({"caption": caption, "codes": codes})
+        beats.append(
+            {
+                "caption": f"In orange, {who} complain: each would {gain} with the starred site.",
+                "codes": codes,
+                "star": _star(stage, swap.opened, swap.coalition_weight, True),
+            }
+        )
+        closing = {"slot": slot, "kind": "new", "from": since[slot], "until": len(beats)}
+        stage.sites.append(stage.locate(swap.closed) | closing)
+        since[slot] = stage.sites[slot]["from"] = len(beats)
+        caption = (
+            f"Swap {number + 1} of {len(swaps)}: site {slot + 1}, the least used, moves there. "
+            f"Rho is now {words.rho(swap.rho_after)}."
+        )
+    beats.append({"caption": caption, "codes": stage.add_codes(outcome.plan.labels)})

@@ -1,0 +1,74 @@
+"""Amounts of people, distances and factors, as a council member would say them."""
+
+import math
+
+import numpy as np
+
+from fairviz.data import Places
+
+FRACTIONS = {
+    2: "half", 3: "a third", 4: "a quarter", 5: "a fifth", 6: "a sixth", 7: "a seventh", 8: "an eighth",
+    9: "a ninth", 10: "a tenth", 20: "a twentieth", 50: "a fiftieth", 100: "a hundredth",
+}  # fmt: skip
+
+
+def number(value: float, digits: int = 3) -> str:
+    if math.isnan(value):
+        return "none"
+    if value and not 1e-4 <= abs(value) < 1e12:
+        return f"{value:.{digits}g}"
+    rounded = float(f"{value:.{digits}g}")
+    return f"{rounded:,.{max(0, digits - 1 - math.floor(math.log10(abs(rounded) or 100)))}f}"
+
+
+def distance(places: Places, value: float, digits: int = 3) -> str:
+    return f"{number(value, digits)} {'' if math.isnan(value) else places.unit}".strip()
+
+
+def whole_people(places: Places) -> bool:
+    """Whether weights read as head counts. Shares that add up to 1 do not."""
+    weights = places.weights
+    return weights is None or weights.sum() >= 1_000 or bool((weights == np.round(weights)).all())
+
+
+def amount(places: Places, weight: float) -> str:
+    return f"{weight:,.0f}" if whole_people(places) and weight < 1e15 else number(weight)
+
+
+def people(places: Places, weight: float) -> str:
+    if not whole_people(places):
+        return f"people with a weight of {number(weight)}"
+    return f"{amount(places, weight)} {'person' if round(weight) == 1 else 'people'}"
+
+
+def claim(places: Places, entitlement: float) -> float:
+    """The least group that is entitled: whole people round up."""
+    return float(math.ceil(entitlement * (1 - 1e-12))) if whole_people(places) else entitlement
+
+
+def rho(value: float) -> str:
+    """With enough digits that a plan which can be blocked never reads as 1."""
+    if value == math.inf:
+        return "infinite"
+    if value == 1:
+        return "1"
+    return number(value, max(3, min(7, 1 - math.floor(math.log10(value - 1)))))
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that a near miss never reads as 100%."""
+    return "under 1%" if 0 < share < 0.01 else f"{math.floor(share * 100 + 1e-9):,}%"
+
+
+def price(share: float) -> str:
+    if math.isnan(share):
+        return "not comparable"
+    return "0%" if abs(share) < 5e-4 else f"{share:+,.1%}".replace("-", "−")
+
+
+def shorter(factor: float) -> str:
+    """What follows "would travel", for trips that all shrink by `factor` or more."""
+    if factor > 2:
+        return f"less than {FRACTIONS[max(each for each in FRACTIONS if each < factor)]} as far"
+    saved = 1 - 1 / factor
+    return f"at least {percent(saved)} less" if saved >= 0.01 else "a little less"
