@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 from fairviz.debias.auditing import audit
-from fairviz.debias.features import array, standardise, tensor
+from fairviz.debias.features import Features, Space, array, standardise, tensor
 from fairviz.debias.groups import Family, Groups, find_groups
 from fairviz.debias.logistic import fit_head
 from fairviz.debias.model import Eraser, Model
@@ -45,15 +45,15 @@ class Projector:
             raise InputError(f"variant must be one of {', '.join(VARIANTS)}, not {variant!r}.")
         if not isinstance(n_steps, Integral) or n_steps < 0:
             raise InputError(f"The number of steps must be a whole number, 0 or more, not {n_steps!r}.")
-        self.features = standardise(X)
-        self.space = self.features.space  # what is left
+        self.features: Features = standardise(X)
+        self.space: Space = self.features.space  # what is left
         if positives is None:
-            self._probes = Probes(self.features, groups, C)
+            self._probes: Probes = Probes(self.features, groups, C)
         else:
             self._probes = Probes(standardise(X[positives], self.features.scale), groups.take(positives), C)
-        self._probe_space = self._probes.features.space
-        self._naive = variant == "naive"
-        self._basis = np.empty(
+        self._probe_space: Space = self._probes.features.space
+        self._naive: bool = variant == "naive"
+        self._basis: np.ndarray = np.empty(
             (self.space.rank if self._naive else min(self.space.rank, n_steps), X.shape[1])
         )
         self._head: torch.Tensor | None = None

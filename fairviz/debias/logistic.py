@@ -16,8 +16,8 @@ from fairviz.debias.model import Model
 from fairviz.debias.rows import Rows, need_both_classes
 from fairviz.errors import InputError
 
-TOLERANCE = 3e-3  # error left in the weights, relative to their size
-_MEMORY = 8
+TOLERANCE = 7e-3  # error left in the weights, relative to their size
+_MEMORY = 12
 _MAX_ITERATIONS = 300
 
 
@@ -72,17 +72,18 @@ def fit_logistic(
 
     answer, active = weights.clone(), torch.arange(len(targets), device=X.device)
     history: list[tuple[Tensor, Tensor]] = []
-    for iteration in range(_MAX_ITERATIONS):
+    for _ in range(_MAX_ITERATIONS):
         heartbeat()
         variance = p.addcmul_(p, p, value=-1)
         hessian = at.hessian(variance.mean(1, keepdim=True).clamp(min=1e-9))
         direction = -_solve(gradient, hessian, history)
         slope = vecdot(gradient, direction)
-        size = vecdot(weights[:, :-1] ** 2, hessian[:, :-1])
-        going = -slope > (tolerance**2 * size + 1e-7 if iteration else 0)
+        far = direction[:, :-1].norm(dim=1) > tolerance * weights[:, :-1].norm(dim=1)
+        going = (far | (direction[:, -1].abs() > tolerance)) & (-slope > 1e-7)
+        answer[active] = weights + direction * ~going[:, None]  # a last small step needs no checking
         if not going.any():
             break
-        if going.sum() <= 0.75 * len(going):  # dropping the finished ones copies, so wait for a few
+        if going.sum() <= 0.9 * len(going):  # dropping the finished ones copies, so wait for a few
             active, weights, gradient, direction, slope, logits, variance, targets = (
                 each[going]
                 for each in (active, weights, gradient, direction, slope, logits, variance, targets)
@@ -97,14 +98,13 @@ def fit_logistic(
             p = torch.sigmoid(logits, out=variance)
             moved = step * direction
             new_gradient = at.gradient(weights + moved, p - targets)
-            overshot = (vecdot(new_gradient, direction) > 0.5 * slope.abs() + 1e-7)[:, None]
+            overshot = (vecdot(new_gradient, direction) > 0.9 * slope.abs() + 1e-7)[:, None]
             if not overshot.any():
                 break
             logits.addcmul_(along, -0.5 * step * overshot)
             step = torch.where(overshot, step / 2, step)
         history = [*history[1 - _MEMORY :], (moved, new_gradient - gradient)]
         weights, gradient = weights + moved, new_gradient
-        answer[active] = weights
     return answer @ at.axes
 
 

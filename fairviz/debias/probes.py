@@ -54,7 +54,7 @@ class Leakage:
         self._members = [dev_groups.members(g) for g in on_dev[measurable]]
 
     def worst(self, weights: torch.Tensor) -> tuple[Leak | None, Leak | None]:
-        """The single-attribute group and the intersection easiest to recognise, from a probe for each of `groups`."""
+        """From a probe for each of `groups`: the most leaked single-attribute group, and intersection."""
         scores = (row for block in weights.split(64) for row in array(block @ self._X.T))
         leaks = [
             Leak(key, auc(score, members))
