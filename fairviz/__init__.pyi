@@ -12,3 +12,4 @@ from .debias import ConstrainedClassifier as ConstrainedClassifier
 from .debias import GroupThresholds as GroupThresholds
 from .debias import audit_predictions as audit_predictions
 from .errors import InputError as InputError
+from .store.models import load_model as load_model

@@ -1,3 +1,49 @@
-from fairviz.ui import layout
+"""Whom does this model fail, and could that be chance?"""
 
-layout.headline("audit", "Under construction")
+import streamlit as st
+
+from fairviz.studies.debiasing import auditing, replay
+from fairviz.studies.debiasing.settings import AuditSettings, threshold_option
+from fairviz.ui import controls, layout, running, session
+from fairviz.ui.debiasing import details, downloads, pictures
+from fairviz.views.debiasing import reports, sentences
+
+ROWS = "A group's rows"
+
+session.picker("labelled")
+data = session.labelled()
+has_both = data.scores is not None and data.X is not None
+settings = controls.sidebar(AuditSettings, skip=() if has_both else ["baseline"])
+scored = running.compute(auditing.scores, data, settings.baseline)
+threshold = 0.5
+if not scored.hard:
+    with st.sidebar:
+        option = threshold_option(scored.values, scored.natural_threshold)
+        threshold = controls.control("threshold", option, about=scored.digest)
+verdict = running.compute(auditing.audit, data, scored, threshold, settings)
+
+layout.headline(
+    "Whom does this model fail, and could that be chance?",
+    sentences.finding(verdict),
+    sentences.spread(verdict.audit),
+)
+layout.stats(sentences.stats(verdict))
+pictures.cautions(data, verdict)
+clicked = details.open_group(data, verdict, ROWS)
+left, right = st.columns([5, 6], gap="medium")
+with left:
+    pictures.lattice(verdict.audit, on_click=clicked)
+with right:
+    pictures.gaps(verdict, on_click=clicked)
+
+details.tabs(
+    {ROWS: lambda: details.group_rows(data, verdict), "Every group": lambda: details.every_group(verdict)}
+)
+baseline = " The baseline is a plain classifier, trained with no regard to fairness." if verdict.model else ""
+layout.note(sentences.basis(data, verdict) + baseline)
+if data.X is not None:
+    st.page_link(
+        layout.page("compare"), label="Next: compare ways to close the gaps", icon=":material/arrow_forward:"
+    )
+command = replay.audit(data, settings, scored, threshold)
+downloads.show(data, verdict, command, lambda: reports.of_model(data, verdict, command))

@@ -1,3 +1,55 @@
-from fairviz.ui import layout
+"""Which method is best for the accuracy I can give up?"""
 
-layout.headline("compare", "Under construction")
+import streamlit as st
+
+from fairviz.studies.debiasing import comparing, replay, verdicts
+from fairviz.studies.debiasing.settings import CompareSettings
+from fairviz.ui import controls, layout, running, session
+from fairviz.ui.debiasing import choosing, details, downloads, pictures
+from fairviz.views.debiasing import comparison, reports, sentences
+
+QUESTION = "Which method is best for the accuracy I can give up?"
+
+session.picker("labelled")
+data = session.labelled()
+settings = controls.sidebar(CompareSettings)
+verdicts.features(data)
+if not running.finished(comparing.sweep, data, settings.seed):
+    choosing.invite(QUESTION, data, settings.seed)
+swept = running.compute(comparing.sweep, data, settings.seed)
+selection = running.compute(comparing.select, data, swept, settings.budget)
+picked = choosing.model(swept, selection)
+number = swept.number(selection.recommended) if picked is None else picked
+verdict = running.compute(
+    comparing.look_at, data, swept, number, comparing.rows_for(swept, selection, number)
+)
+
+layout.headline(QUESTION, comparison.finding(selection), comparison.detail(selection))
+left, right = st.columns([6, 5], gap="medium")
+with left:
+    layout.heading(
+        "Accuracy against fairness", "Each mark is a model: up and right is better. Click one to open it."
+    )
+    layout.chart(
+        comparison.frontier(swept, settings.budget, number), "frontier", on_click=choosing.open_model
+    )
+with right:
+    pictures.gaps(verdict, most=12, title=f"{verdict.name}, on {verdict.split}")
+layout.stats(comparison.stats(selection, swept.models[number], verdict))
+pictures.cautions(data, verdict)
+
+details.tabs(
+    {
+        "Each method's best": lambda: choosing.table(selection),
+        "Who got worse": lambda: details.who_moved(verdict),
+        "Every group": lambda: details.every_group(verdict),
+        "Naive against principal": lambda: choosing.variants(swept),
+        "Embeddings": lambda: details.embeddings(data, verdict.model),
+        "The methods": choosing.methods,
+    }
+)
+layout.note(f"Model shown: {verdict.name}, {swept.models[number].setting}. {sentences.basis(data, verdict)}")
+command = replay.compare(data, settings, picked)
+downloads.show(
+    data, verdict, command, lambda: reports.of_comparison(data, swept, selection, number, verdict, command)
+)

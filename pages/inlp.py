@@ -1,3 +1,48 @@
-from fairviz.ui import layout
+"""What does each projection remove, what does it cost, and who got worse?"""
 
-layout.headline("inlp", "Under construction")
+from dataclasses import replace
+
+import streamlit as st
+
+from fairviz.studies.debiasing import erasing, replay
+from fairviz.studies.debiasing.settings import InlpSettings
+from fairviz.ui import controls, layout, running, session
+from fairviz.ui.debiasing import details, downloads, pictures, stepping
+from fairviz.views.debiasing import group_charts, reports, sentences, trend_charts
+
+session.picker("labelled")
+data = session.labelled()
+settings = controls.sidebar(InlpSettings, steps={"expert": True, "low": 1})
+stages, finished = running.stream(erasing.inlp, data, settings)
+last = len(stages) - 1 if finished else settings.steps
+
+top = st.container()
+at = min(stepping.inlp_step(last), len(stages) - 1)
+stage, verdict = stages[at], stages[at].verdict
+with top:
+    layout.headline(
+        "INLP erases the directions that reveal groups. What does each projection remove, and at what cost?",
+        sentences.inlp_step(stage),
+        stage.step.stopped or sentences.remaining(verdict),
+    )
+layout.stats(sentences.inlp_stats(stages, at))
+pictures.cautions(data, verdict)
+
+limit = group_charts.reach(each.step.audit for each in stages)
+left, right = st.columns([5, 6], gap="medium")
+with left:
+    pictures.collapse(stages, at)
+with right:
+    pictures.gaps(verdict, limit)
+
+details.tabs(
+    {
+        "Step by step": lambda: layout.chart(trend_charts.inlp(stages, at, last), "steps"),
+        "Who got worse": lambda: details.who_moved(verdict),
+        "Every group": lambda: details.every_group(verdict, limit),
+        "Embeddings": lambda: details.embeddings(data, verdict.model),
+    }
+)
+layout.note(f"{sentences.leaks(stage)} {sentences.basis(data, verdict)}")
+command = replay.inlp(data, replace(settings, steps=at))
+downloads.show(data, verdict, command, lambda: reports.of_inlp(data, stages, at, command))

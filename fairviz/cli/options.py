@@ -51,8 +51,3 @@ def add_report(parser: argparse.ArgumentParser) -> None:
 
 def add_scheduler(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run sweeps on this Dask scheduler")
-
-
-def named_files(args: argparse.Namespace, outputs: Collection[str]) -> list[str]:
-    """Every word of the command but the outputs: whichever of them is a file must not be overwritten."""
-    return [str(value) for name, value in vars(args).items() if name not in outputs and value]

@@ -22,6 +22,7 @@ class Option:
     low: float = -math.inf
     high: float = math.inf
     step: float | None = None
+    format: str = "%g"  # of a number that need not be whole
     expert: bool = False  # folded away on pages, and hidden when presenting
     flag: str | None = None  # on the command line; by default the field's name
 

@@ -20,12 +20,19 @@ def key(name: str) -> str:
     return f"{link.page()}.{name}"
 
 
-def value(name: str, option: Option) -> Any:
-    """The value from the link, the widget or the default, without drawing anything."""
+def value(name: str, option: Option, about: str | None = None) -> Any:
+    """The value from the link, the widget or the default, without drawing anything.
+
+    A value that only makes sense for one result names its digest as `about`, and is reset with it.
+    """
+    if about is not None and st.session_state.get(key(f"{name}.about")) != about:
+        st.session_state[key(f"{name}.about")], st.session_state[key(name)] = about, option.default
     if (text := link.take(name)) is not None:
         with suppress(ValueError):
             st.session_state[key(name)] = option.read(text)
     current = st.session_state.get(key(name))
+    if isinstance(current, int | float) and option.choices is None and not isinstance(current, bool):
+        current = type(option.default)(min(max(current, option.low), option.high))
     current = current if current is not None and option.allows(current) else option.default
     st.session_state[key(name)] = current
     if current != option.default or not (option.expert or isinstance(current, bool)):
@@ -33,9 +40,9 @@ def value(name: str, option: Option) -> Any:
     return current
 
 
-def control(name: str, option: Option, look: Look = "auto", **extra: Any) -> Any:
+def control(name: str, option: Option, look: Look = "auto", about: str | None = None, **extra: Any) -> Any:
     """One widget. Labels of choices are Markdown unless `look` is "list", which suits names from a file."""
-    current = value(name, option)
+    current = value(name, option, about)
     if option.expert and layout.presenting():
         return current
     shared: dict[str, Any] = {
@@ -59,9 +66,9 @@ def control(name: str, option: Option, look: Look = "auto", **extra: Any) -> Any
         kind(each) if each is not None and math.isfinite(each) else None
         for each in (option.low, option.high, option.step)
     )
+    shared.setdefault("format", option.format if kind is float else None)
     if look == "slider" or (option.step and high is not None):
         return st.slider(option.label, low, high, step=step, **shared)
-    shared.setdefault("format", "%g" if kind is float else None)
     return st.number_input(option.label, low, high, step=step, **shared)
 
 

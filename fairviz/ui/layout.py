@@ -1,6 +1,6 @@
 """The few elements that every page is made of. All of them show their text as text, never as Markdown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -61,15 +61,20 @@ def stats(figures: Sequence[Stat]) -> None:
     st.html(f'<div class="fv-stats">{tiles}</div>')
 
 
-def chart(figure: "Figure", key: str, clickable: bool = False) -> Any:
-    """Draw a figure. If it is clickable, return the first `customdata` value of the clicked point."""
+def chart(figure: "Figure", key: str, on_click: Callable[[Any], None] | None = None) -> None:
+    """Draw a figure. `on_click` gets the first `customdata` value of the clicked point."""
     config = {
         "displaylogo": False,
         "modeBarButtons": [["toImage"]],
         "toImageButtonOptions": {"filename": key.split(":")[0], "scale": 2},
     }
-    if not clickable:
+    if on_click is None:
         st.plotly_chart(figure, key=key, config=config)
-        return None
-    event = st.plotly_chart(figure, key=key, config=config, on_select="rerun", selection_mode="points")
-    return next((each["customdata"][0] for each in event.selection.points if "customdata" in each), None)
+        return
+
+    def clicked() -> None:
+        for point in st.session_state[key]["selection"]["points"][:1]:
+            if "customdata" in point:
+                on_click(point["customdata"][0])
+
+    st.plotly_chart(figure, key=key, config=config, on_select=clicked, selection_mode="points")

@@ -51,13 +51,19 @@ def stream(function: Callable[..., Iterator[T]], *arguments: Any) -> tuple[tuple
     if job.done.is_set():
         return _result(job), True
     so_far = job.result
-    _progress(job, so_far)
+    with st.sidebar if so_far else st.container():  # out of the way, so that the result stays still
+        _progress(job, so_far)
     return (so_far, False) if so_far else halt()
 
 
 def known(function: Callable[..., Any], *arguments: Any) -> bool:
     """Whether this job is finished or under way: for work that waits for a button."""
     return POOL.find(key_of(function, arguments)) is not None
+
+
+def finished(function: Callable[..., Any], *arguments: Any) -> bool:
+    job = POOL.find(key_of(function, arguments))
+    return job is not None and job.done.is_set()
 
 
 @contextmanager

@@ -13,7 +13,8 @@ BAND = "rgba(139,149,161,0.25)"
 GRID = "rgba(139,149,161,0.18)"
 # For telling things apart. None of them is HARM.
 CATEGORIES = (
-    "#1a93a8", "#d9a013", "#9b6fd0", "#4f9d57", "#d1699f", "#5b7fd6", "#96775a", "#7fc4e8", "#a9b83f", "#6d7b8a",
+    "#1a93a8", "#d9a013", "#9b6fd0", "#4f9d57", "#d1699f",
+    "#5b7fd6", "#96775a", "#7fc4e8", "#a9b83f", "#6d7b8a",
 )  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""`visit("/inlp")` opens a page as a new visitor. A traceback, script error or outside request fails the test."""
+"""`visit` opens a page as a new visitor. A traceback, script error or outside request fails the test."""
 
 import pytest
 from playwright.sync_api import expect

@@ -1,0 +1,83 @@
+"""A fitted model with its encoding, in one safetensors file. Nothing in it can run as code.
+
+The arrays are the model's. The metadata key "fairviz" holds JSON with the format's version and the rest.
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from fairviz import data
+from fairviz.data import Encoding, Labelled, Source
+from fairviz.debias import Model
+from fairviz.errors import InputError
+from fairviz.store import exports, files
+
+VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class SavedModel:
+    """`rows` is a DataFrame, an array or a file's path, as in training; `vectors` go with a table."""
+
+    name: str
+    model: Model
+    encoding: Encoding
+    label: str
+    positive: str
+
+    @classmethod
+    def of(cls, dataset: Labelled, name: str, model: Model) -> "SavedModel":
+        return cls(name, model, dataset.encoding, dataset.label, dataset.positive)
+
+    def predict(self, rows: Any, vectors: Any = None) -> pd.DataFrame:
+        """A row number, any ID, a score and a prediction (1 for the positive class) for each row."""
+        return exports.predictions(self._encode(rows, vectors, self.model.needs_attributes), self.model)
+
+    def transform(self, rows: Any, vectors: Any = None) -> np.ndarray:
+        """The rows' vectors, with whatever the model erases removed."""
+        return self.model.transform(self._encode(rows, vectors, False).X)
+
+    def _encode(self, rows: Any, vectors: Any, need_attributes: bool) -> "data.Encoded":
+        rows, vectors = (
+            Source.at(each) if isinstance(each, str | Path) else each for each in (rows, vectors)
+        )
+        encoded = data.encode(self.encoding, rows, vectors, need_attributes=need_attributes)
+        if encoded.summary.rows_dropped:  # the answer must line up with the input
+            first = encoded.summary.left_out.iloc[0]
+            raise InputError(f"Row {first['row']} cannot be used: {first['reason']}. Mend or remove it.")
+        return encoded
+
+    def to_bytes(self) -> bytes:
+        arrays, rest = self.model.to_parts()
+        about = {"name": self.name, "label": self.label, "positive": self.positive}
+        header = {"version": VERSION, **about, "model": rest, "encoding": self.encoding.to_dict()}
+        return save(arrays, {"fairviz": json.dumps(header)})
+
+    def save(self, path: str | Path) -> None:
+        files.write(path, self.to_bytes())
+
+
+def load_model(path: str | Path) -> SavedModel:
+    """Open a model that a page or a command saved."""
+    try:
+        with safe_open(Source.at(path).name, "numpy") as file:
+            header = json.loads((file.metadata() or {})["fairviz"])
+            if header["version"] > VERSION:
+                raise InputError(
+                    f"{path} was saved by a newer fairviz (format {header['version']}). Upgrade to open it."
+                )
+            model = Model.from_parts({name: file.get_tensor(name) for name in file.keys()}, header["model"])  # noqa: SIM118
+        return SavedModel(
+            header["name"], model, Encoding.from_dict(header["encoding"]), header["label"], header["positive"]
+        )
+    except (SafetensorError, OSError, KeyError, TypeError, json.JSONDecodeError):
+        raise InputError(
+            f"{path} is not a whole fairviz model. Give the file that --save or a page wrote."
+        ) from None

@@ -1,0 +1,62 @@
+"""Audit the user's predictions or scores, or the built-in baseline, at a threshold."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from fairviz import debias
+from fairviz.data import Labelled
+from fairviz.progress import Progress, silent
+from fairviz.studies.debiasing import verdicts
+from fairviz.studies.debiasing.settings import AuditSettings
+from fairviz.studies.debiasing.verdicts import Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A row is called positive when its score is at or above the threshold."""
+
+    digest: str
+    values: np.ndarray
+    hard: bool = False  # already 0 or 1
+    model: debias.Model | None = None  # the baseline, scored on dev
+
+    @property
+    def natural_threshold(self) -> float | None:
+        """0.5 for probabilities and 0 for scores of both signs. Any other scale has none."""
+        low, high = self.values.min(), self.values.max()
+        return 0.5 if low >= 0 and high <= 1 else 0.0 if low < 0 < high else None
+
+
+def scores(data: Labelled, baseline: bool, progress: Progress = silent) -> Scores:
+    """The user's scores if there are any and the baseline is not asked for."""
+    if data.scores is not None and not baseline:
+        return Scores(data.digest, data.scores, data.hard_predictions)
+    model = verdicts.baseline(data, progress)
+    return Scores(f"{data.digest} baseline", expit(model.scores(verdicts.split(data, "dev").X)), model=model)
+
+
+def audit(
+    data: Labelled, scored: Scores, threshold: float, settings: AuditSettings, progress: Progress = silent
+) -> Verdict:
+    model = scored.model and replace(
+        scored.model, threshold=float(logit(np.clip(threshold, 1e-300, 1 - 1e-16)))
+    )
+    name, split, rows = (
+        (verdicts.BASELINE, "dev", data.dev) if model else ("Your model", "all", np.arange(data.n))
+    )
+    predictions = scored.values >= threshold
+    groups = debias.find_groups(data.Z.iloc[rows], settings.groups)
+    result = debias.audit(data.y[rows], predictions, groups, settings.rate)
+    return Verdict(name, split, rows, predictions, result, model)
+
+
+def wronged_rows(data: Labelled, verdict: Verdict, group: int) -> pd.DataFrame:
+    """The group's missed positives; for FPR its false alarms; for selection rate those not selected."""
+    members = verdict.audit.members(group)
+    rows, called = verdict.rows[members], verdict.predictions[members]
+    wronged = {"tpr": data.y[rows] & ~called, "fpr": ~data.y[rows] & called, "selection_rate": ~called}
+    rows = rows[wronged[verdict.audit.rate]]
+    return data.rows.iloc[rows].set_axis(pd.Index(data.row_numbers[rows], name="Row in file"))

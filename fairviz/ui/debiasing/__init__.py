@@ -1,0 +1,1 @@
+"""The pieces that the debiasing pages and the lessons are built from."""

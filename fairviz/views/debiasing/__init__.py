@@ -1,0 +1,1 @@
+"""Debiasing results as sentences, figures and reports."""

@@ -1,0 +1,123 @@
+"""Debiasing reports. They hold counts and rates of groups, and never a row."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fairviz.data import Labelled
+from fairviz.debias import METHODS, Selection
+from fairviz.debias.chance import DRAWS
+from fairviz.studies.debiasing.comparing import Sweep
+from fairviz.studies.debiasing.erasing import Stage
+from fairviz.studies.debiasing.training import Slacks, Tightened
+from fairviz.studies.debiasing.verdicts import Verdict
+from fairviz.views.debiasing import comparison, group_charts, sentences, tables, trend_charts, words
+from fairviz.views.report import Report, Section
+from fairviz.views.terms import count
+
+SMALLEST_GROUP = 5
+TABLE_ROWS = 100
+
+
+def of_model(data: Labelled, verdict: Verdict, command: str, how: Sequence[Section] = ()) -> Report:
+    """The report on any verdict. `how` shows the way to the model."""
+    shown = verdict.without_groups_under(SMALLEST_GROUP)
+    audit, counted = shown.audit, words.MEASURES[verdict.audit.rate].counted
+    sections = [
+        Section(
+            "The groups furthest from the overall rate",
+            [f"{words.BAND_NOTE} The number of {counted} is in brackets."],
+            group_charts.gaps(audit, shown.before, 12),
+        ),
+        Section(
+            "From single attributes to their combinations",
+            [sentences.spread(audit)],
+            group_charts.lattice(audit),
+        ),
+    ]
+    if shown.changes:
+        sections.append(
+            Section(
+                "Who gained and who lost", [sentences.who_moved(shown)], group_charts.moves(shown.changes)
+            )
+        )
+    table = tables.groups(audit)
+    more = [f"The first {TABLE_ROWS} of {len(table):,}."] if len(table) > TABLE_ROWS else []
+    limits = [
+        "A gap says that a model treats groups differently, not why. Labels can carry bias of their own.",
+        "Only the attributes listed were checked. No finding is not proof of fairness: small groups can hide gaps.",
+    ]
+    if hidden := len(verdict.audit.groups) - len(audit.groups):
+        limits.append(
+            f"{count(hidden, 'group')} with fewer than {SMALLEST_GROUP} {counted} count in the overall figures, "
+            "but are not shown or named, so that nobody can be singled out."
+        )
+    return Report(
+        question="Whom does this model fail?",
+        finding=f"{verdict.name}: {sentences.trade(shown)}." if shown.before else sentences.finding(shown),
+        summary=[
+            sentences.remaining(shown) if shown.before else sentences.spread(audit),
+            *sentences.cautions(data, shown),
+            sentences.basis(data, shown),
+        ],
+        stats=sentences.stats(verdict),
+        sections=[*sections, *how, Section("Every group", more, table=table.head(TABLE_ROWS))],
+        method=[
+            f"Groups are formed from these attributes: {', '.join(data.Z.columns)}. A group's gap is its rate minus "
+            "the rate over all rows.",
+            f"To see what chance alone gives, the predictions were reshuffled {DRAWS:,} times among the {counted}. "
+            "The bands are set so that a perfectly fair model stays inside all of them at once 19 times in 20. "
+            "Intervals for a group's rate are Wilson intervals.",
+        ],
+        limits=limits,
+        command=command,
+    )
+
+
+def of_inlp(data: Labelled, stages: Sequence[Stage], at: int, command: str) -> Report:
+    how = Section(
+        "Step by step",
+        [
+            f"INLP {comparison.EXPLAINED['inlp']} It hides groups from linear classifiers only.",
+            words.LEAKAGE.meaning,
+        ],
+        trend_charts.inlp(stages[: at + 1], at, at, columns=2),
+    )
+    return of_model(data, stages[at].verdict, command, [how])
+
+
+def of_slack(data: Labelled, grid: Slacks, chosen: Tightened, command: str) -> Report:
+    how = Section(
+        "What each slack buys",
+        ["The slack limits each group's gap during training.", sentences.slack_met(chosen)],
+        trend_charts.slacks(grid, chosen, columns=2),
+    )
+    return of_model(data, chosen.verdict, command, [how] if chosen.verdict.before else [])
+
+
+def of_comparison(
+    data: Labelled, swept: Sweep, selection: Selection, number: int, verdict: Verdict, command: str
+) -> Report:
+    how = [
+        Section(
+            "Accuracy against fairness",
+            ["Each mark is one model. Up is more accurate and right is fairer."],
+            comparison.frontier(swept, selection.budget, number),
+        ),
+        Section(
+            "Each method's best model within the budget",
+            ["Chosen on dev and measured on test, with 95% bootstrap intervals. Gaps are in points."],
+            table=comparison.table(selection, brief=True),
+        ),
+    ]
+    report = of_model(data, verdict, command, how)
+    methods = [f"{METHODS[method]} {text}" for method, text in comparison.EXPLAINED.items()]
+    report = replace(
+        report,
+        question="Which method is best for the accuracy we can give up?",
+        method=[*report.method, *methods],
+    )
+    if number != swept.number(selection.recommended):
+        return report
+    return replace(
+        report, finding=comparison.finding(selection), summary=[comparison.detail(selection), *report.summary]
+    )
