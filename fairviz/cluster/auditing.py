@@ -30,7 +30,7 @@ def worst_block(
         from fairviz.parallel import sweep
 
         jobs = [(problem, among, present, k, found) for among in search.share_out(everyone)]
-        results = sweep(_worst_among, jobs, progress, DOING, search.local_jobs)
+        results = sweep(_worst_among, jobs, progress, DOING, local_jobs=1)
         found = max(results, key=lambda result: (result[0], -result[1]))
     return found[0], found[1] if found[1] >= 0 else None
 

@@ -3,31 +3,15 @@
 The trees of SciPy and scikit-learn take longer to build than a whole audit takes on this one.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numba
 import numpy as np
+
+from fairviz.cluster.compiling import compiled
 
 LEAF = 32
 DEPTH = 96
 """Below half this depth, nodes split by count, so that no data can make the tree deeper."""
-
-
-def compiled(*fastmath: str, inline: bool = False) -> Callable[[Callable[..., Any]], Any]:
-    """Compile once, and cache on disk if any folder can be written. Threads may share the result."""
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": set(fastmath) or False}
-    if inline:  # a helper that only compiled code calls
-        options.update(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-        return numba.njit(**options)
-
-    def decorate(function: Callable[..., Any]) -> Any:
-        try:
-            return numba.njit(function, cache=True, **options)
-        except RuntimeError:
-            return numba.njit(function, **options)
-
-    return decorate
 
 
 class KDTree(NamedTuple):

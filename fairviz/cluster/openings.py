@@ -83,7 +83,7 @@ def _just_above(radius: float) -> float:
 def _opening_radius(
     offered: np.ndarray, present: np.ndarray, weights: np.ndarray, need: float, low: float, high: float
 ) -> float:
-    """The least radius in [low, high) at which one candidate's ball is entitled; infinite if there is none."""
+    """The least radius in [low, high) at which one candidate's ball is entitled, or else infinity."""
     inside = np.flatnonzero(offered < np.minimum(present, high))
     enter, leave, weights = offered[inside], present[inside], weights[inside]
     held = float(weights[(enter < low) & (leave >= low)].sum())

@@ -5,7 +5,9 @@
 rule candidates out but never decide anything.
 """
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,17 +20,15 @@ if TYPE_CHECKING:
     from fairviz.cluster.problem import Problem, Rows
 
 KEPT_PAIRS = 2500**2
+QUICK_WORK = 2e9
 SEEDS = 128
+PREPARING = "Preparing the fast search, which compiles for some seconds the first time"
 BLOCK = 2**16
 """Pairs looked at in one step: small enough to stay in the processor's cache."""
 
 
 class Scan:
     """Every pair, from a kept matrix or from distances computed a block at a time."""
-
-    shares = 1
-    """Into how many jobs one look at every candidate is worth splitting."""
-    local_jobs = -1
 
     def __init__(self, problem: "Problem", keep: bool = False) -> None:
         self.problem = problem
@@ -38,9 +38,9 @@ class Scan:
             for part, block in self.blocks(np.arange(problem.n_candidates)):
                 matrix[part] = block
             self.matrix = matrix
-        self.quick = self.matrix is not None  # whether every swap can afford a look at every candidate
-        if not self.quick:
-            self.shares = int(np.clip(limits.work(problem, problem.n_points) // 2e10, 1, 64))
+        work = 0.0 if self.matrix is not None else limits.work(problem, problem.n_points)
+        self.quick = work <= QUICK_WORK  # whether every swap can afford a look at every candidate
+        self.shares = int(np.clip(work // 3e10, 1, 64))  # how many jobs such a look is worth
 
     def share_out(self, among: np.ndarray) -> list[np.ndarray]:
         return np.array_split(among, self.shares)
@@ -67,10 +67,7 @@ class Scan:
 
     def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, bar: float) -> np.ndarray:
         """At least the weight of points i with d(i, y) < reach[i], for each y; tight from `bar` upward."""
-        support = np.empty(len(among))
-        for part, block in self.blocks(among):
-            support[part] = np.less(block, reach, out=block) @ weights
-        return support
+        return self._totals(among, lambda block: np.less(block, reach, out=block) @ weights)
 
     def count(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The support itself."""
@@ -78,10 +75,20 @@ class Scan:
 
     def savings(self, among: np.ndarray, present: np.ndarray, bar: float) -> np.ndarray:
         """At least the cost that each y would save; tight for the best, if that reaches `bar`."""
-        saved = np.empty(len(among))
-        for part, block in self.blocks(among):
-            saved[part] = np.minimum(block, present, out=block) @ self.problem.demand
-        return present @ self.problem.demand - saved
+        demand = self.problem.demand
+        return present @ demand - self._totals(
+            among, lambda block: np.minimum(block, present, out=block) @ demand
+        )
+
+    def _totals(self, among: np.ndarray, total: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        totals = np.empty(len(among))
+
+        def work(share: slice) -> None:
+            for part, block in self.blocks(among[share]):
+                totals[share][part] = total(block)
+
+        in_threads(work, len(among), 1 + 2**23 // self.problem.n_points)
+        return totals
 
     def shortlist(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, need: float) -> np.ndarray:
         """The candidates whose support may come to `need`, the best supported first."""
@@ -89,6 +96,16 @@ class Scan:
         support = self.support(among, reach, weights, bar)
         kept = np.flatnonzero(support >= bar)
         return among[kept[np.argsort(-support[kept], kind="stable")]]
+
+
+def in_threads(work: Callable[[slice], None], count: int, step: int) -> None:
+    """Call `work` on slices of `count` items, on every core. It starts much sooner than a sweep."""
+    parts = [slice(start, start + step) for start in range(0, count, step)]
+    if len(parts) > 1:
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            list(pool.map(work, parts))
+    elif parts:
+        work(parts[0])
 
 
 def stages(among: np.ndarray) -> list[np.ndarray]:
@@ -102,7 +119,7 @@ def search_for(problem: "Problem", progress: Progress) -> Scan:
     if problem.space is None or (pairs <= KEPT_PAIRS and pairs * axes <= 16 * KEPT_PAIRS):
         return Scan(problem, keep=True)
     if axes <= FEW_AXES:
-        progress(0.0, "Preparing the fast search, which compiles for some seconds the first time")
+        progress(0.0, PREPARING)
         from fairviz.cluster.tree import Tree
 
         return Tree(problem, problem.space)
@@ -110,4 +127,5 @@ def search_for(problem: "Problem", progress: Progress) -> Scan:
         return Scan(problem)
     from fairviz.cluster.tiles import Tiles
 
+    progress(0.0, PREPARING)
     return Tiles(problem, problem.space)

@@ -1,7 +1,5 @@
 """The search for many points in up to three dimensions, which includes places on the sphere."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,20 +7,16 @@ import numpy as np
 
 from fairviz.cluster import kdtree, tree_savings, tree_support
 from fairviz.cluster.metrics import METRICS, Space
-from fairviz.cluster.search import Scan
+from fairviz.cluster.search import Scan, in_threads
 
 if TYPE_CHECKING:
     from fairviz.cluster.problem import Problem
 
 
-THREADED = 8_000
-"""From this many candidates, a count is worth the start of threads."""
-
-
 class Tree(Scan):
     def __init__(self, problem: "Problem", space: Space) -> None:
         super().__init__(problem)
-        self.quick, self.space = True, space
+        self.space = space
         self.shares = int(np.clip(problem.n_points * problem.n_candidates // 2**35, 1, 4))
         self.manhattan = problem.metric == "manhattan"
         self.points = kdtree.build(problem.embedded)
@@ -40,8 +34,6 @@ class Tree(Scan):
         return super().share_out(self.sites.order[self._positions(among)]) if self.shares > 1 else [among]
 
     def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, bar: float) -> np.ndarray:
-        if not among.size:
-            return np.empty(0)
         reach = self.space.line(reach.take(self.points.order))
         np.minimum(reach, 1e140, out=reach)
         weights = self.demand if weights is self.problem.demand else weights.take(self.points.order)
@@ -64,14 +56,7 @@ class Tree(Scan):
                 out[part],
             )
 
-        if len(positions) < THREADED:
-            count(slice(None))
-        else:
-            step = THREADED // 2 + len(positions) // 32
-            with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-                list(
-                    pool.map(count, [slice(start, start + step) for start in range(0, len(positions), step)])
-                )
+        in_threads(count, len(positions), 4_000 + len(positions) // 32)
         return self._in_order(among, positions, out)
 
     def savings(self, among: np.ndarray, present: np.ndarray, bar: float) -> np.ndarray:

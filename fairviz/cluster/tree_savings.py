@@ -10,11 +10,11 @@ import heapq
 
 import numpy as np
 
-from fairviz.cluster.kdtree import DEPTH, KDTree, compiled
+from fairviz.cluster.compiling import LOOSE, compiled
+from fairviz.cluster.kdtree import DEPTH, KDTree
 from fairviz.cluster.metrics import METRICS
 
 EUCLID, MANHATTAN, SPHERE = map(METRICS.index, ("euclidean", "manhattan", "haversine"))
-LOOSE = ("reassoc", "nsz", "nnan", "contract")
 Plane = tuple[float, float, float, float]
 
 

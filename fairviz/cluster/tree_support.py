@@ -7,7 +7,8 @@ bring it to the bar. Lengths are `line`s: squared for Euclid, and summed exactly
 
 import numpy as np
 
-from fairviz.cluster.kdtree import DEPTH, KDTree, compiled
+from fairviz.cluster.compiling import compiled
+from fairviz.cluster.kdtree import DEPTH, KDTree
 
 _STEP = np.array([0.0, 1.0])
 

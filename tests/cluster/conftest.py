@@ -12,6 +12,7 @@ PATHS = {
     "tree-manhattan": ("manhattan", 2),
     "tree-sphere": ("haversine", 2),
     "tiles": ("euclidean", 5),
+    "tiles-fused": ("euclidean", 8),
     "blocks-manhattan": ("manhattan", 5),
 }
 
@@ -23,11 +24,15 @@ def fast_paths(monkeypatch):
     monkeypatch.setattr(search, "SEEDS", 3)
     monkeypatch.setattr(kdtree, "LEAF", 3)
     monkeypatch.setattr(tiles, "FEW", 0)
+    monkeypatch.setattr(tiles, "POINTS", 20)
+    monkeypatch.setattr(tiles, "SITES", 30)
 
 
 @pytest.fixture(params=PATHS)
-def path(request):
+def path(request, monkeypatch):
     """The metric and number of axes that lead to each search."""
     if not request.param.startswith("matrix"):
         request.getfixturevalue("fast_paths")
+    if request.param == "tiles-fused":
+        monkeypatch.setattr(tiles, "FUSED_PAIRS", 0)
     return PATHS[request.param]
