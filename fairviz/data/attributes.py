@@ -55,9 +55,9 @@ def fit_grouping(sieve: Sieve, attribute: Attribute, train: np.ndarray, missing:
             raise InputError(f'"{column}" needs finite numbers to be cut at.')
         ends = [np.format_float_positional(cut, trim="-") for cut in cuts]
         between = [f"over {low} to {high}" for low, high in pairwise(ends)]
+        _check_values(column, len(cuts) + 1)
         bins = (f"{ends[0]} or under", *between, f"over {ends[-1]}")
-        if attribute.cuts is None:
-            sieve.notes.append(f'"{column}" holds many numbers, so it was cut into {cells.quoted(bins)}.')
+        sieve.notes.append(f'"{column}" was cut into {cells.quoted(bins)}.')
         return Grouping(column, bins, tuple(map(float, cuts)))
     counts = sieve.table.categories(column, missing)[sieve.used].value_counts()
     counts = counts[counts > 0]

@@ -46,6 +46,8 @@ def texts(column: pa.ChunkedArray) -> pa.ChunkedArray:
         digits = pc.if_else(whole, column, 0).cast(pa.int64()).cast(pa.string())  # not 1.3e+10
         return pc.if_else(pc.is_nan(column), None, pc.if_else(whole, digits, column.cast(pa.string())))
     trimmed = pc.utf8_trim(column.cast(pa.large_string()), SPACE)
+    if pc.all(pc.string_is_ascii(trimmed)).as_py() is False:
+        trimmed = pc.replace_substring(pc.utf8_normalize(trimmed, "NFC"), "\u00a0", " ")
     return pc.if_else(pc.equal(trimmed, ""), None, trimmed)
 
 

@@ -146,7 +146,9 @@ def _mend(data: pa.Table, uneven: dict[int, str], separator: str) -> tuple[pa.Ta
     ]
     habit = sum(1 < len(row) < width for row in rows) >= max(3, 0.05 * n)
     faults = {
-        position: f"has {len(row)} cells where the table has {width} columns"
+        position: f"has {len(row)} of the table's {width} cells"
+        if len(row) < width
+        else f"has {len(row)} cells for {width} columns"
         for position, row in zip(uneven, rows, strict=True)
         if "".join(row[width if len(row) >= width or habit else 0 :]).strip(cells.SPACE)
     }

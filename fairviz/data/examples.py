@@ -23,7 +23,7 @@ ABOUT = {
     "pacific": "Towns of ten Pacific island countries and territories, on both sides of the 180th meridian, "
     "weighted by population.",
 }
-SUGGESTED_K = {"georgia": 8, "pacific": 6}
+SUGGESTED_K = {"georgia": 6, "pacific": 6}
 ADULT = LabelledChoices(
     label="income",
     positive=">50K",

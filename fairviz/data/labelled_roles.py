@@ -48,11 +48,7 @@ def propose_labelled(
     attributes = given.attributes
     if attributes is None:
         attributes = _attributes(table, taken)
-    attributes = tuple(
-        {
-            table.find(each.column): replace(each, column=table.find(each.column)) for each in attributes
-        }.values()
-    )
+    attributes = tuple({table.find(each.column): _spelt(table, each) for each in attributes}.values())
     taken.update(each.column for each in attributes)
     text = pick(given.text, _texts(table) if given.text_model and not asked and not vectors else ())
     features = asked
@@ -78,6 +74,11 @@ def propose_labelled(
 def text_column(table: Table) -> str:
     """The column most worth embedding, or ""."""
     return next(iter(_texts(table)), "")
+
+
+def _spelt(table: Table, attribute: Attribute) -> Attribute:
+    cuts = attribute.cuts and tuple(sorted(set(map(float, attribute.cuts))))
+    return replace(attribute, column=table.find(attribute.column), cuts=cuts)
 
 
 def _texts(table: Table) -> list[str]:

@@ -1,7 +1,7 @@
 """Where the table lies in a grid of cells: under any titles, with or without a header, above any total."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import median_low
 
 import numpy as np
@@ -63,6 +63,8 @@ def _find_top(rows: list[list[str]]) -> tuple[int, bool]:
     if headers := [i for i in above if 2 * word[i, numeric].sum() > numeric.sum()]:
         return max(headers, key=lambda i: (len(set(rows[i]) - {""}), i)), True
     top = next(i for i in range(len(rows)) if filled[i] > min(2, usual - 1) and 2 * filled[i] > usual)
+    if top and numeric.any() and not word[top, numeric].any() and word[top - 1].sum() == filled[top - 1] > 1:
+        return top - 1, True  # too few names for the data, which must not pass for a title
     counted = [cell for cell in rows[top] if cells.is_number(cell)]
     counts_up = any(counted == [str(first + i) for i in range(len(counted))] for first in (0, 1))
     decimals = any(re.search(r"\d[.,]\d", cell) for i in body for cell in rows[i])
@@ -90,8 +92,13 @@ def from_grid(name: str, layout: Layout, columns: list[pa.ChunkedArray], faults:
         data = pa.table([_compact(column) for column in data.columns], data.column_names)
     moved = {int(np.searchsorted(rows, position)): reason for position, reason in faults.items()}
     named = layout.header is not None
-    table = Table(name, data, rows + layout.start + 1, faults=moved, notes=layout.notes, has_header=named)
-    return replace(table, faults=moved | {table.n - 1: "a row of totals"}) if _ends_in_total(table) else table
+    table = Table(name, data, rows + layout.start + 1)
+    if _ends_in_total(table):
+        moved[table.n - 1] = "a row of totals"
+    if moved:  # their cells are in the wrong columns, or are no data: they must not sway any proposal
+        positions = np.arange(table.n)
+        data = data.take(pa.array(positions, mask=np.isin(positions, list(moved))))
+    return Table(name, data, table.row_numbers, faults=moved, notes=layout.notes, has_header=named)
 
 
 def _compact(column: pa.ChunkedArray) -> pa.ChunkedArray:

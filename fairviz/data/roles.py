@@ -46,7 +46,7 @@ SPLITS = {
 @lru_cache(20_000)
 def words(name: str) -> str:
     """A name as lower-case words: TotPop90 gives tot pop 90."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", name)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", name)
     return " ".join(re.findall(r"[^\W_]+|#", cells.key(spaced)))
 
 
@@ -77,7 +77,7 @@ def is_identifier(table: Table, name: str) -> bool:
         return True
     if profile.kind == "list" or (profile.kind == "number" and not profile.whole):
         return False
-    if profile.unique and re.search(r"(id|\bno|\bnr|number|code)$", words(name)):
+    if profile.unique and re.search(r"(id|key|\bno|\bnr|number|code)$", words(name)):
         return True
     padded = pc.match_substring_regex(cells.texts(table.sample[name]), r"^0\d+$")
     return profile.distinct > profile.filled / 2 and bool(pc.any(padded).as_py())

@@ -35,9 +35,9 @@ def applicants(n: int = 12_000, dimensions: int = 64, seed: int = 0) -> Labelled
     pairing = signs[:, 0] * signs[:, 1]
     y = random.random(n) < 0.5 + 0.22 * pairing
     hidden = random.normal(size=(n, dimensions))
-    hidden[:, 0] += np.where(y, 1.05, -1.05)
+    hidden[:, 0] = 4 * (hidden[:, 0] + np.where(y, 1.05, -1.05))  # wide, so that projections barely tilt it
     hidden[:, 1:4] += signs * (1.7, 1.5, 1.3)
-    hidden[:, 4] += 1.5 * pairing
+    hidden[:, 4] += 2 * pairing
     rotation, _ = np.linalg.qr(random.normal(size=(dimensions, dimensions)))
     groupings = tuple(Grouping(column, values) for column, values in ATTRIBUTES.items())
     Z = pd.DataFrame(

@@ -1,6 +1,5 @@
 """The part of the form that says what a model learns from."""
 
-
 import streamlit as st
 
 from fairviz.data import LabelledChoices

@@ -1,6 +1,5 @@
 """The form that gives each column of a labelled table its role."""
 
-
 import streamlit as st
 
 from fairviz.data import Attribute, LabelledChoices

@@ -70,16 +70,10 @@ def _account(summary: Summary) -> None:
     """Each row left out, and every decision taken in reading."""
     if summary.rows_dropped:
         layout.heading(f"{count(summary.rows_dropped, 'row')} left out", "Rows are numbered as in the file.")
-        config = {
-            "row": st.column_config.NumberColumn("Row", width=70),
-            "reason": st.column_config.TextColumn("Reason", width="large"),
-        }
-        st.dataframe(
-            summary.left_out,
-            hide_index=True,
-            height=220 if summary.rows_dropped > 5 else "content",
-            column_config=config,
-        )
+        if summary.rows_dropped > 8:
+            st.dataframe(summary.left_out.rename(columns=str.title), hide_index=True, height=260)
+        else:
+            layout.warning("\n".join(f"Row {row}: {reason}." for row, reason in summary.left_out.to_numpy()))
     if summary.notes:
         layout.heading("How it was read")
         for note in summary.notes:

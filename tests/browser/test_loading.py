@@ -1,0 +1,137 @@
+"""The Data and Points pages, used as a newcomer would."""
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.driving import settle
+from fairviz import InputError
+from fairviz.ui import host
+from fairviz.ui.loading import folder
+from tests.data.samples import csv, npy, people, text, vectors
+
+HOMES = (
+    "name;lat;lon;population\nAsh;52,51;13,41;10\nBirch;52,52;13,45;20\nCedar;95;13,42;5\nElm;52,6;13,3;7\n"
+)
+
+
+def upload(page, role, source):
+    slot = page.locator(f".st-key-slot-{role}")
+    if slot.get_by_role("button", name="Remove").count():
+        slot.get_by_role("button", name="Remove").click()
+        settle(page)
+    file = {"name": source.name, "mimeType": "application/octet-stream", "buffer": source.data}
+    slot.locator("input[type=file]").set_input_files(file)
+    expect(slot.get_by_role("button", name="Remove")).to_be_visible()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def finding(page):
+    return page.locator(".fv-finding")
+
+
+def figure(page, name):
+    return page.locator(".fv-stat").filter(has=page.get_by_text(name, exact=True)).locator("b")
+
+
+def test_a_table_and_its_choices_outlast_pages_and_bad_input(visit):
+    page = visit("/data")
+    expect(finding(page)).to_contain_text("Synthetic")
+    upload(page, "table", csv(people(), "**staff**.csv"))
+    expect(finding(page)).to_contain_text("120 rows of **staff**.csv")
+    choose(page, "Positive class", "no")
+    expect(finding(page)).to_contain_text('"hired" is "no"')
+
+    upload(page, "vectors", npy(vectors(119)))
+    expect(page.get_by_role("alert")).to_contain_text("120 rows but v.npy has 119")
+    expect(finding(page)).to_contain_text('"hired" is "no"')
+    upload(page, "vectors", npy(vectors(d=17)))
+    expect(figure(page, "Features")).to_have_text("17")
+
+    page.get_by_role("link", name="See whom a model fails").click()
+    page.wait_for_url("**/audit*")
+    page.get_by_role("link", name="Use your own data").click()
+    page.wait_for_url("**/data*")
+    settle(page)
+    page.reload()
+    settle(page)
+    expect(figure(page, "Features")).to_have_text("17")
+    choose(page, "Protected attributes", "id")
+    expect(page.get_by_role("alert")).to_contain_text("looks like an ID")
+    expect(finding(page)).to_contain_text('"hired" is "no"')
+
+    stranger = visit(page.url)
+    expect(finding(stranger)).to_contain_text("Synthetic")
+    assert "staff" not in stranger.content()
+
+
+def test_cuts_can_be_edited(visit):
+    page = visit("/data")
+    upload(page, "table", csv(people()))
+    expect(page.get_by_text('"age" was cut into')).to_be_visible()
+    page.get_by_text("Bins and pooled values").click()
+    page.get_by_role("combobox", name="Cut at").fill("25.5")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text('cut into "25.5 or under"')).to_be_visible()
+
+
+def test_points_with_sites_from_the_shared_folder(visit, data_folder):
+    (data_folder / "halls.csv").write_text("name,latitude,longitude\nHall,52.5,13.5\n")
+    page = visit("/points")
+    upload(page, "table", text(HOMES, "homes.csv", "utf-16"))
+    expect(finding(page)).to_contain_text('3 places from homes.csv, weighted by "population"')
+    expect(page.get_by_text('Row 4: "lat" is 95, an impossible latitude')).to_be_visible()
+    choose(page, "Existing sites, from the shared folder", "halls.csv")
+    expect(figure(page, "Candidate sites")).to_have_text("4")
+    upload(page, "table", text("name,address\nAsh,1 Main St\n", "streets.csv"))
+    expect(page.get_by_role("alert")).to_contain_text("Coordinates are needed")
+    expect(finding(page)).to_contain_text("homes.csv")
+
+
+@pytest.fixture
+def shared(tmp_path, monkeypatch):
+    for name in (
+        "shared/in.csv",
+        "shared/model/modules.json",
+        "private/out.csv",
+        "private/model/modules.json",
+    ):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("x,y\n1,2\n")
+    (tmp_path / "shared/link.csv").symlink_to(tmp_path / "private/out.csv")
+    (tmp_path / "shared/linked").symlink_to(tmp_path / "private")
+    monkeypatch.setenv(host.DATA_VARIABLE, str(tmp_path / "shared"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "shared"
+
+
+def test_only_the_shared_folder_is_read(shared):
+    assert folder.files([".csv"]) == ["in.csv"]
+    for name in ("link.csv", "linked/out.csv", "../private/out.csv", str(shared.parent / "private/out.csv")):
+        with pytest.raises(InputError, match="not in the shared folder"):
+            folder.source(name)
+
+
+def test_a_file_changed_on_disk_is_read_again(shared):
+    old = folder.source("in.csv")
+    digest = old.digest
+    assert folder.refreshed(old) is old
+    (shared / "in.csv").write_text("x,y\n1,23\n")
+    assert folder.refreshed(old).digest != digest
+
+
+def test_text_models_come_from_the_shared_folder_or_the_hub(shared, monkeypatch):
+    assert folder.text_model("owner/model") == "owner/model"
+    for name in ("private/model", "linked/model/", str(shared.parent / "private/model")):
+        with pytest.raises(InputError):
+            folder.text_model(name)
+    monkeypatch.setenv(host.WORKSHOP_VARIABLE, "1")
+    assert folder.text_model("model") == str(shared.resolve() / "model")
+    with pytest.raises(InputError, match="workshop"):
+        folder.text_model("owner/model")
