@@ -9,26 +9,23 @@ from itertools import accumulate, islice
 
 import chardet
 import clevercsv
-import numpy as np
 import pyarrow as pa
-import pyarrow.csv
+import pyarrow.compute as pc
 
-from fairviz.data import cells
+from fairviz.data.blocks import read_blocks
 from fairviz.data.layout import HEAD, Layout, find_layout, from_grid
 from fairviz.data.source import Source
-from fairviz.data.table import Table, check_shape
+from fairviz.data.table import Table
 from fairviz.errors import InputError
 from fairviz.progress import Progress
 
-BLOCK = 1 << 24
 WORD_VECTOR = re.compile(r"\S+( -?\d[\d.eE+-]*){2,}\s*")
-
-csv.field_size_limit(BLOCK)
 
 
 def as_utf8(source: Source) -> bytes:
     content = source.read()
-    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) or 1)
+    enough = 200_000 if content.isascii() else len(content)  # the one accent may be in the last row
+    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=enough)
     if found["encoding"] in ("ascii", "utf-8"):
         return content
     try:
@@ -69,22 +66,19 @@ def _read(source: Source, content: bytes, header_row: int | None, progress: Prog
     start = sum(len(line.encode()) for line in islice(_lines(content), line_ends[layout.start]))
     if start == len(content):
         raise InputError(f"{source.name} has a header but no rows of data.")
-    data, uneven = _parse(
+    columns, faults, spanning = read_blocks(
         source.name, pa.py_buffer(content)[start:], layout.width, separator, quoted, progress
     )
-    if quoted and b'"' in content:
-        lines_below = max(content.count(b"\n", start, -1), content.count(b"\r", start, -2)) + 1
-        if lines_below > data.num_rows + len(uneven):
-            _check_quotes(source.name, content, separator)
-    data, faults = _mend(data, uneven, separator)
-    if 2 * len(faults) > data.num_rows:
+    if quoted and (spanning or any(map(_spans_lines, columns))):
+        _check_quotes(source.name, content, separator)
+    if 2 * len(faults) > len(columns[0]):
         first = min(faults)
         raise InputError(
             f"{source.name}, row {first + layout.start + 1}, {faults[first]}, and so do most rows. "
             f'Give every column a name, and put quotes around cells that hold a "{separator}".'
         )
-    spaced = quoted and re.search(f'{re.escape(separator)} +"', "".join(lines))
-    columns = [_unquote(column) for column in data.columns] if spaced else data.columns
+    if quoted:
+        columns = list(map(_unquote, columns))
     table = from_grid(source.name, layout, columns, faults)
     return replace(table, usual_mark="." if separator in ", " else None)
 
@@ -100,61 +94,12 @@ def _separator(lines: list[str]) -> str | None:
     return dialect.delimiter if dialect else None
 
 
-def _parse(
-    name: str, body: pa.Buffer, width: int, separator: str, quoted: bool, progress: Progress
-) -> tuple[pa.Table, dict[int, str]]:
-    """Every cell as text, and by position the rows that have more or fewer cells than `width`."""
-    check_shape(name, 1, width)
-    uneven: dict[int, str] = {}
-
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        uneven[row.number - 1] = row.text
-        return "skip"
-
-    names = [str(i) for i in range(width)]
-    stream = pa.BufferReader(body)
-    reader = pyarrow.csv.open_csv(
-        stream,
-        pyarrow.csv.ReadOptions(use_threads=False, block_size=BLOCK, column_names=names),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            quote_char='"' if quoted else False,
-            newlines_in_values=quoted,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
-        ),
-    )
-    batches, rows = [], 0
-    for batch in reader:
-        batches.append(batch)
-        rows += batch.num_rows
-        check_shape(name, rows + len(uneven), width)
-        progress(0.7 * min(len(batches) * BLOCK / len(body), 1), f"Reading {name}")
-    return pa.Table.from_batches(batches, reader.schema), uneven
+def _spans_lines(column: pa.ChunkedArray) -> bool:
+    return _holds(column, "\n") or _holds(column, "\r")
 
 
-def _mend(data: pa.Table, uneven: dict[int, str], separator: str) -> tuple[pa.Table, dict[int, str]]:
-    """Put uneven rows back. Spare empty cells do no harm, nor do absent ones if that is the file's habit."""
-    if not uneven:
-        return data, {}
-    width, n = data.num_columns, data.num_rows + len(uneven)
-    rows = [
-        next(csv.reader([text], delimiter=separator, skipinitialspace=True), []) for text in uneven.values()
-    ]
-    habit = sum(1 < len(row) < width for row in rows) >= max(3, 0.05 * n)
-    faults = {
-        position: f"has {len(row)} of the table's {width} cells"
-        if len(row) < width
-        else f"has {len(row)} cells for {width} columns"
-        for position, row in zip(uneven, rows, strict=True)
-        if "".join(row[width if len(row) >= width or habit else 0 :]).strip(cells.SPACE)
-    }
-    extra = [pa.array([row[j] if j < len(row) else None for row in rows], pa.string()) for j in range(width)]
-    places = np.concatenate([np.delete(np.arange(n), list(uneven)), list(uneven)])
-    return pa.concat_tables([data, pa.table(extra, data.column_names)]).take(np.argsort(places)), faults
+def _holds(column: pa.ChunkedArray, text: str) -> bool:
+    return pa.types.is_string(column.type) and bool(pc.any(pc.match_substring(column, text)).as_py())
 
 
 def _check_quotes(name: str, content: bytes, separator: str) -> None:
@@ -172,4 +117,4 @@ def _check_quotes(name: str, content: bytes, separator: str) -> None:
 
 def _unquote(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Arrow keeps the quotes of a cell that starts with a space."""
-    return pa.compute.replace_substring_regex(column, r'^ +"(.*)"$', r"\1")
+    return pc.replace_substring_regex(column, r'^ +"(.*)"$', r"\1") if _holds(column, ' "') else column

@@ -6,7 +6,6 @@ from statistics import median_low
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from fairviz.data import cells, numerals
 from fairviz.data.table import WIDE, Table
@@ -88,31 +87,13 @@ def from_grid(name: str, layout: Layout, columns: list[pa.ChunkedArray], faults:
     rows = np.delete(np.arange(data.num_rows), blank)
     if len(blank):
         data = data.take(rows)
-    if data.num_columns > WIDE:
-        data = pa.table([_compact(column) for column in data.columns], data.column_names)
     moved = {int(np.searchsorted(rows, position)): reason for position, reason in faults.items()}
     named = layout.header is not None
     table = Table(name, data, rows + layout.start + 1)
-    if _ends_in_total(table):
+    if _ends_in_total(table):  # emptied, so that it sways no proposal
         moved[table.n - 1] = "a row of totals"
-    if moved:  # their cells are in the wrong columns, or are no data: they must not sway any proposal
-        positions = np.arange(table.n)
-        data = data.take(pa.array(positions, mask=np.isin(positions, list(moved))))
+        data = data.take(pa.array(np.arange(table.n), mask=np.arange(table.n) == table.n - 1))
     return Table(name, data, table.row_numbers, faults=moved, notes=layout.notes, has_header=named)
-
-
-def _compact(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Vectors take half the memory as floats. Whole numbers and codes like 007.5 stay text."""
-    if not pa.types.is_string(column.type):
-        return column
-    top = column.slice(0, 200)
-    if (
-        not pc.any(pc.match_substring(top, ".")).as_py()
-        or pc.any(pc.match_substring_regex(top, r"^0\d")).as_py()
-    ):
-        return column
-    floats = numerals.plain(column)
-    return column if floats is None else floats
 
 
 def _ends_in_total(table: Table) -> bool:

@@ -50,6 +50,7 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|#", cells.key(spaced)))
 
 
+@lru_cache(100_000)
 def sounds_like(name: str, *roles: str) -> bool:
     return any(re.search(NAMES[role], words(name)) for role in roles)
 

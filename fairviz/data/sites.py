@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from fairviz.data import cells, roles
 from fairviz.data.choices import Reading
@@ -50,8 +52,13 @@ def key_columns(table: Table) -> list[str]:
 
 def best_key(table: Table, keys: np.ndarray) -> tuple[str, int]:
     """The column that holds the most of these names, and how many it holds."""
-    wanted = {cells.key(each) for each in keys}
-    counts = {name: len(wanted & set(map(cells.key, set(table.texts(name))))) for name in key_columns(table)}
+    wanted = pc.utf8_lower(pa.array(keys, pa.large_string()))
+    held = {
+        name: pc.utf8_lower(cells.texts(table.data[name])).cast(wanted.type) for name in key_columns(table)
+    }
+    counts = {
+        name: pc.sum(pc.is_in(pc.unique(each), wanted), min_count=0).as_py() for name, each in held.items()
+    }
 
     def merit(name: str) -> tuple[int, bool, bool]:
         return counts[name], roles.sounds_like(name, "name"), roles.sounds_like(name, "id")
@@ -62,10 +69,13 @@ def best_key(table: Table, keys: np.ndarray) -> tuple[str, int]:
 
 def locate(keys: np.ndarray, among: np.ndarray) -> np.ndarray:
     """The position of each name in `among`, or -1. An exact spelling wins over one in another letter case."""
-    exact = {name: i for i, name in reversed(list(enumerate(among)))}
-    loose = {cells.key(name): i for name, i in exact.items()}
     codes, distinct = pd.factorize(keys)
-    return np.array([exact.get(name, loose.get(cells.key(name), -1)) for name in distinct], int)[codes]
+    exact = {name: i for i, name in reversed(list(enumerate(among)))}
+    found = np.array([exact.get(name, -1) for name in distinct], int)
+    if (found < 0).any():
+        loose = {cells.key(name): i for name, i in exact.items()}
+        found[found < 0] = [loose.get(cells.key(name), -1) for name in distinct[found < 0]]
+    return found[codes]
 
 
 def site_coordinates(sieve: Sieve, columns: tuple[str, ...], geographic: bool) -> np.ndarray | None:

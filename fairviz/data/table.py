@@ -47,6 +47,8 @@ class Table:
     usual_mark: str | None = "."  # the decimal mark that the format implies
     decimal: str | None = None  # the one that the user chose
     _profiles: dict[str, Profile] = field(default_factory=dict)
+    _counts: dict[str, int] = field(default_factory=dict)
+    _categories: dict[tuple[str, tuple[str, ...]], pd.Categorical] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.n or not self.columns:
@@ -102,10 +104,14 @@ class Table:
         return cells.texts(self.single(name)).fill_null("").to_numpy()
 
     def categories(self, name: str, missing: tuple[str, ...] = ()) -> pd.Categorical:
-        return cells.categories(self.single(name), missing)
+        if (name, missing) not in self._categories:
+            self._categories[name, missing] = cells.categories(self.single(name), missing)
+        return self._categories[name, missing]
 
     def count_distinct(self, name: str) -> int:
-        return len(pc.unique(cells.texts(self.single(name))))
+        if name not in self._counts:
+            self._counts[name] = pc.count_distinct(cells.texts(self.single(name))).as_py()
+        return self._counts[name]
 
     def numbers(self, name: str) -> np.ndarray:
         """Floats, with NaN where a cell holds no number."""

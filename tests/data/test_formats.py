@@ -10,7 +10,7 @@ import safetensors.numpy
 import xlwt
 
 from fairviz import InputError
-from fairviz.data import Reading, Source, read_table, read_vectors
+from fairviz.data import Reading, Source, blocks, read_table, read_vectors
 from tests.data.samples import assert_same, csv, load, npy, people, reasons, text, vectors, written
 
 FRAME, X = people(), vectors()
@@ -86,6 +86,18 @@ def test_numbered_columns_are_vectors_and_keep_their_units():
     data = load(pd.concat([FRAME, pd.DataFrame(wide)], axis=1))
     np.testing.assert_array_equal(data.X, wide)
     assert list(data.rows) == list(FRAME)
+
+
+def test_a_word_in_a_late_block_of_vectors_costs_one_row(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK", 1 << 13)
+    wide = vectors(d=70)
+    lines = csv(pd.concat([FRAME, pd.DataFrame(wide)], axis=1)).data.decode().splitlines()
+    lines[100] = lines[100].rpartition(",")[0] + ",oops"
+    lines[50] += ",7"
+    lines[20] += ","
+    data = load(text("\n".join(lines)))
+    assert list(reasons(data)) == [51, 101]
+    np.testing.assert_array_equal(data.X, np.delete(wide, [49, 99], 0))
 
 
 def test_a_list_of_the_wrong_length_is_left_out():
