@@ -1,3 +1,5 @@
-from fairviz.ui import layout
+"""Teach me this in ten minutes."""
 
-layout.headline("lessons", "Under construction")
+from fairviz.ui.lessons import LESSONS, reader
+
+reader.show(LESSONS)

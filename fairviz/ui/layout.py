@@ -47,6 +47,16 @@ def warning(words: str) -> None:
     st.html(f'<p class="fv-box fv-warning" role="status">{escape(words)}</p>')
 
 
+def answer(words: str) -> None:
+    st.html(f'<p class="fv-box fv-answer" role="status">{escape(words)}</p>')
+
+
+def trail(stages: Sequence[str], at: int) -> None:
+    """Where the reader is among a few stages."""
+    marks = (f"<li{' aria-current=step' * (i == at)}>{escape(each)}</li>" for i, each in enumerate(stages))
+    st.html(f'<ol class="fv-trail">{"".join(marks)}</ol>')
+
+
 def error(words: str) -> None:
     st.html(f'<p class="fv-box fv-error" role="alert">{escape(words)}</p>')
 
@@ -63,6 +73,10 @@ def stats(figures: Sequence[Stat]) -> None:
 
 def chart(figure: "Figure", key: str, on_click: Callable[[Any], None] | None = None) -> None:
     """Draw a figure. `on_click` gets the first `customdata` value of the clicked point."""
+    if presenting():
+        from fairviz.views.style import enlarged
+
+        figure = enlarged(figure)
     config = {
         "displaylogo": False,
         "modeBarButtons": [["toImage"]],

@@ -53,6 +53,22 @@ def audit(
     return Verdict(name, split, rows, predictions, result, model)
 
 
+def dealt_at_random(data: Labelled, verdict: Verdict, seed: int, progress: Progress = silent) -> Verdict:
+    """A model that is fair by construction: the same predictions, shuffled among the positives."""
+    y, predictions = data.y[verdict.rows], verdict.predictions.copy()
+    predictions[y] = np.random.default_rng(seed).permutation(predictions[y])
+    result = debias.audit(y, predictions, verdict.audit.groups)
+    return Verdict("A fair model", verdict.split, verdict.rows, predictions, result)
+
+
+def on_fewer_rows(data: Labelled, verdict: Verdict, size: int, progress: Progress = silent) -> Verdict:
+    """The same audit on a random `size` of its rows."""
+    kept = np.sort(np.random.default_rng(0).permutation(len(verdict.rows))[:size])
+    rows, predictions = verdict.rows[kept], verdict.predictions[kept]
+    result = debias.audit(data.y[rows], predictions, verdict.audit.groups.take(kept))
+    return replace(verdict, rows=rows, predictions=predictions, audit=result)
+
+
 def wronged_rows(data: Labelled, verdict: Verdict, group: int) -> pd.DataFrame:
     """The group's missed positives; for FPR its false alarms; for selection rate those not selected."""
     members = verdict.audit.members(group)

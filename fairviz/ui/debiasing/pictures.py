@@ -30,6 +30,7 @@ def gaps(
     which = (
         f"worst {most} of {len(audit.groups):,} groups" if len(audit.groups) > most else "gap of each group"
     )
+    which += ", now or before" if verdict.before and len(audit.groups) > most else ""
     title = f"{title}: the {which}" if title else f"The {which}"
     extra = "○ is the baseline." if verdict.before else "Lines are 95% intervals."
     layout.heading(title, f"{words.BAND_NOTE} {extra} In brackets: the number of {counted}.")

@@ -15,20 +15,21 @@ from fairviz.ui import controls, layout
 SECONDS_PER_STEP = 1.8
 
 
-def inlp_step(last: int, arrows: bool = True, name: str = "step") -> int:
-    option = Option(0, "Step", "How many projections have been made.", low=0, high=last, step=1)
-    return _stepper(name, option, range(last + 1), arrows)
+def inlp_step(last: int, start: int = 0, moment: str | None = None) -> int:
+    """In a lesson, `moment` names where the learner is: the control starts afresh, and leaves the arrow keys."""
+    option = Option(start, "Step", "How many projections have been made.", low=0, high=last, step=1)
+    return _stepper("step", option, range(last + 1), moment)
 
 
-def slack(arrows: bool = True, disabled: bool = False, default: float = SLACK.default) -> float:
-    return _stepper("slack", replace(SLACK, default=default), SLACKS, arrows, disabled)
+def slack(start: float = SLACK.default, moment: str | None = None, disabled: bool = False) -> float:
+    return _stepper("slack", replace(SLACK, default=start), SLACKS, moment, disabled)
 
 
 def _stepper(
-    name: str, option: Option, values: Sequence[Any], arrows: bool = True, disabled: bool = False
+    name: str, option: Option, values: Sequence[Any], moment: str | None, disabled: bool = False
 ) -> Any:
-    """One of `values`. When presenting, the arrow keys move it, unless `arrows` is off."""
-    current, key, playing = controls.value(name, option), controls.key(name), controls.key(f"{name}.playing")
+    current, key = controls.value(name, option, moment), controls.key(name)
+    playing = f"{key}.playing.{moment}"
     if len(values) < 2:
         return current
 
@@ -49,10 +50,11 @@ def _stepper(
 
     if current == values[-1] or disabled:
         st.session_state.pop(playing, None)
-    running, keys = playing in st.session_state, arrows and layout.presenting()
+    running, keys = playing in st.session_state, moment is None and layout.presenting()
     with st.container(horizontal=True, vertical_alignment="center", key=f"stepper-{name}"):
         st.button(
             "Back",
+            f"{key}.back",
             on_click=move,
             args=(-1,),
             disabled=disabled or current == values[0],

@@ -44,7 +44,7 @@ export default function ({ parentElement, data: scene }) {
   parentElement.signature = signature;
   parentElement.stop?.();
 
-  const holder = element("div", `height:${scene.height}px;display:flex;flex-direction:column;font-size:13px`);
+  const holder = element("div", `position:relative;height:${scene.height}px;display:flex;flex-direction:column;font-size:13px`);
   const legend = element("div", "display:flex;flex-wrap:wrap;gap:0 12px;align-items:center");
   const canvas = element("canvas", "width:100%;flex:1;min-height:0");
   canvas.setAttribute("role", "img");
@@ -71,7 +71,7 @@ export default function ({ parentElement, data: scene }) {
   if (scene.moves) {
     const again = element(
       "button",
-      "margin-left:auto;border:0;background:none;color:var(--st-primary-color);font:inherit;cursor:pointer",
+      "position:absolute;right:0;bottom:0;border:0;background:none;color:var(--st-primary-color);font:inherit;cursor:pointer",
       "↻ Again",
     );
     again.onclick = play;

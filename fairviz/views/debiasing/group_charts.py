@@ -46,7 +46,7 @@ def _dots(table: pd.DataFrame, x: Any, y: Any, hover: Iterable[str], **marker: A
         "x": list(x),
         "y": list(y),
         "mode": "markers",
-        "marker": {"size": 10, **marker},
+        "marker": {"size": 10, "opacity": 1, "line": {"width": 0}, **marker},
         "customdata": [[number] for number in table.index.tolist()],
         "hovertext": [
             f"<b>{plain(name)}</b><br>{text}" for name, text in zip(table["name"], hover, strict=True)
@@ -61,25 +61,11 @@ def _hollow(x: Any) -> Trace:
     return {"x": list(x), "mode": "markers", "marker": marker, "hoverinfo": "skip"}
 
 
-def _rule(x: float) -> dict[str, Any]:
-    line = {"color": MUTED, "width": 1}
-    return {
-        "type": "line",
-        "x0": x,
-        "x1": x,
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "line": line,
-        "layer": "below",
-    }
-
-
-def _listed(traces: list[Trace], labels: Iterable[str], x: dict[str, Any], rule: float = 0) -> Figure:
+def _listed(traces: list[Trace], labels: Iterable[str], x: dict[str, Any]) -> Figure:
     """One named row for each group."""
     names = list(labels)
     y = axis(tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.4, -0.6], showgrid=False)
-    return figure(traces, 62 + ROW * max(len(names), 3), xaxis=x, yaxis=y, shapes=[_rule(rule)])
+    return figure(traces, 62 + ROW * max(len(names), 3), xaxis=x, yaxis=y)
 
 
 def _labels(table: pd.DataFrame, counts: str | None = None) -> list[str]:
@@ -91,7 +77,12 @@ def _labels(table: pd.DataFrame, counts: str | None = None) -> list[str]:
 
 def _gap_axis(audit: Audit, limit: float) -> dict[str, Any]:
     measure = MEASURES[audit.rate]
-    return axis(f"← {measure.below}     gap in points     {measure.above} →", range=[-limit, limit])
+    return axis(
+        f"← {measure.below}     gap in points     {measure.above} →",
+        range=[-limit, limit],
+        zeroline=True,
+        zerolinecolor=MUTED,
+    )
 
 
 def _gap_dots(table: pd.DataFrame, audit: Audit, y: Any) -> Trace:
@@ -109,7 +100,7 @@ def _gap_dots(table: pd.DataFrame, audit: Audit, y: Any) -> Trace:
         hover,
         color=np.where(found, np.where(table["harm"] > 0, HARM, GAIN), MUTED).tolist(),
         symbol=np.where(found, "diamond", "circle").tolist(),
-        size=np.where(found, 11, 8).tolist(),
+        size=np.where(found, 11, 9).tolist(),
     )
 
 
@@ -117,7 +108,7 @@ def gaps(
     audit: Audit, before: Audit | None = None, most: int | None = 10, limit: float | None = None
 ) -> Figure:
     """Each group's gap on its chance band: with its interval or, given `before`, with where it was."""
-    table = tables.ranked(audit, most).dropna(subset="gap")
+    table = tables.ranked(audit, most, before).dropna(subset="gap")
     y = range(len(table))
     if before is None:
         low, high = (100 * (table[end] - audit.overall) for end in ("low", "high"))
@@ -161,7 +152,6 @@ def lattice(audit: Audit, height: int = 300, limit: float | None = None) -> Figu
         height,
         xaxis=_gap_axis(audit, limit or reach([audit])),
         yaxis=axis(tickvals=levels, ticktext=names, range=[levels[-1] + 0.45, -0.3], showgrid=False),
-        shapes=[_rule(0)],
     )
 
 
@@ -183,7 +173,8 @@ def moves(changes: Changes, each: int = 5) -> Figure:
         _hollow(old),
         _dots(table, new, y, hover, color=colour, symbol=symbol.tolist(), size=12),
     ]
-    x = axis("share of true positives found: ○ before, solid after", range=[-2, 102], ticksuffix="%")
+    least = 25 * (min([*old, *new, 75]) // 25)  # in large steps, so that the axis seldom moves
+    x = axis("share of true positives found: ○ before, solid after", range=[least - 2, 102], ticksuffix="%")
     return _listed(traces, _labels(table, "positives"), x)
 
 

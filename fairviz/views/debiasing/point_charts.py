@@ -23,7 +23,7 @@ def _legend(keys: tuple[Key, ...], group: np.ndarray) -> list[tuple[int, str, st
     return [*named, (-1, "the rest", MUTED)] if (group < 0).any() else named
 
 
-def collapse(scene: Collapse, step: int, done: bool, height: int = 292) -> dict[str, Any]:
+def collapse(scene: Collapse, step: int, done: bool, height: int = 280) -> dict[str, Any]:
     """What collapse.js draws, with positions from -1 to 1. Unless `done`, the points stay spread out."""
 
     def scaled(values: np.ndarray, like: np.ndarray) -> list[float]:

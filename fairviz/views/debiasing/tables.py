@@ -7,16 +7,19 @@ from fairviz.debias import Audit, Changes, Constrained
 from fairviz.views.debiasing.words import MEASURES, UNKNOWN, percent, points, short_names
 
 
-def ranked(audit: Audit, most: int | None = None) -> pd.DataFrame:
+def ranked(audit: Audit, most: int | None = None, before: Audit | None = None) -> pd.DataFrame:
     """The audit's table, worst first, indexed by group number.
 
     Findings come first, the worse off ahead and by size of gap. The rest follow by how near they come to
-    their band, so that a large gap in a tiny group does not lead.
+    their band, so that a large gap in a tiny group does not lead. Given `before`, the nearer of then and
+    now counts, so that a mended group stays in view.
     """
     table = audit.table
     harm = table["gap"].to_numpy() * MEASURES[audit.rate].worse
     found = table["finding"].to_numpy()
-    nearness = np.abs(harm) / np.maximum(audit.bands, 1e-12)
+    nearness = np.fmax(
+        *(np.abs(each.gaps) / np.maximum(each.bands, 1e-12) for each in (audit, before or audit))
+    )
     order = np.lexsort([-np.where(found, np.abs(harm), nearness), ~(found & (harm > 0)), ~found])
     return table.assign(short=short_names(audit.groups.keys), harm=harm).iloc[order[:most]]
 
