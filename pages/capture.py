@@ -27,6 +27,7 @@ if places is None:
         canvas.show(blank_pad(), "story", height=HEIGHT, **pad.player)
     running.halt()
 outline = sidebar.outline(places)
+settings = sidebar.experts(settings)
 
 # The switch sets the chosen method against the usual one that ignores fairness.
 rival = baseline(places) if settings.method != baseline(places) else "greedy"

@@ -17,6 +17,7 @@ view, factor = sidebar.complaints()
 sidebar.fixed_sites(editor)
 sidebar.plan_upload(editor)
 outline = sidebar.outline(places)
+editor.settings = sidebar.experts(editor.settings)
 
 outcome = running.compute(at_factor, editor.outcome, factor)
 scene = running.compute(stories.heat if view == "complaints" else stories.still, outcome, Look(outline))

@@ -93,7 +93,7 @@ def audit_plan(
 ) -> Outcome:
     """Existing sites stay open whether or not they are listed, and more sites than k raise k."""
     spots = with_existing(places, spots)
-    settings = replace(settings, k=max(settings.k, len(spots)))
+    settings = replace(settings, k=max(settings.k, len(spots)), method=Siting.method)
     centers = np.array(spots) if places.costs is not None else coordinates_of(places, spots)
     assert centers is not None
     plan = cluster.evaluate(

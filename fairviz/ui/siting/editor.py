@@ -116,6 +116,7 @@ class Editor:
         revision = f"{self._name}.revision"
         self._kept[revision] = self._kept.get(revision, 0) + 1
         action, slot, spots = message["action"], message["slot"], list(self.outcome.spots)
+        place = message.get("x", 0), message.get("y", 0), bool(message.get("snap"))
         chosen = spots[slot] if slot in range(len(spots)) else None
         if action == "undo":
             self._kept[self._name] = self._history[:-1] or self._history
@@ -124,11 +125,11 @@ class Editor:
         elif action == "fix" and isinstance(chosen, int):
             self.fix(tuple(sorted({*self.draft.fixed} ^ {chosen})))
         elif action == "add":
-            self._place([*spots, spot_at(self.given, message["x"], message["y"], spots)])
+            self._place([*spots, spot_at(self.given, *place, spots)])
         elif chosen is not None and chosen not in self.places.fixed:
             others = [spot for spot in spots if spot != chosen]
             if action == "move":
-                others.insert(slot, spot_at(self.given, message["x"], message["y"], others))
+                others.insert(slot, spot_at(self.given, *place, others))
             self._place(others)
 
     def _place(self, spots: list[Spot]) -> None:

@@ -1,6 +1,7 @@
 """The siting pages' controls."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -33,12 +34,22 @@ FACTOR = Option(
 
 
 def settings(places: Places | None, method: str) -> Siting:
-    """`method` is the page's default."""
-    k = {"default": 3, "high": 20}
+    """The everyday settings. `method` is the page's default."""
+    k: dict[str, Any] = {"default": 3, "high": 20}
     if places is not None:
         low, high = max(1, len(places.fixed)), count_sites(places)
         k = {"default": min(max(places.suggested_k or 5, low), high), "low": low, "high": high}
-    return controls.sidebar(Siting, k=k, method={"default": method})
+    options = Siting.options()
+    with st.sidebar:
+        return Siting(
+            controls.control("k", replace(options["k"], **k)),
+            controls.control("method", replace(options["method"], default=method)),
+        )
+
+
+def experts(everyday: Siting) -> Siting:
+    """Drawn apart from `settings`, so that they can come last."""
+    return replace(controls.sidebar(Siting, skip=("k", "method")), k=everyday.k, method=everyday.method)
 
 
 def switch(name: str, option: Option) -> None:
@@ -83,6 +94,8 @@ def fixed_sites(editor: Editor) -> None:
         key=key,
         on_change=lambda: editor.fix(tuple(st.session_state[key])),
         placeholder="Type a name",
+        filter_mode="contains",
+        select_all=False,
         help="They count toward k, and the rest of the plan is made around them. You can also click a site "
         "on the map and press Fix.",
     )

@@ -26,7 +26,7 @@ def _bars(lengths: list[float], labels: list[str], colours: Any, **more: Any) ->
         "orientation": "h",
         "x": lengths,
         "y": list(range(len(lengths))),
-        "text": labels,
+        "text": [f"\u00a0{label}" for label in labels],
         "textposition": "outside",
         "cliponaxis": False,
         "constraintext": "none",
@@ -69,7 +69,7 @@ def side_by_side(places: Places, scores: Sequence[Score]) -> Figure:
         annotations=[
             note | {"xref": "paper", "yref": "paper", "xanchor": "left", "showarrow": False} for note in notes
         ],
-        margin={"l": 0, "r": 0, "t": 24, "b": 20},
+        margin={"l": 142, "r": 0, "t": 24, "b": 20},
         bargap=0.45,
     )
 
@@ -111,6 +111,7 @@ def _against_k(scores: Sequence[Score], first: str, field: str, y: dict[str, Any
         showlegend=True,
         legend={"orientation": "h", "x": 0, "y": 1.04, "yanchor": "bottom"},
         hovermode="x unified",
+        margin={"l": 58, "r": 12, "t": 12, "b": 8},
     )
 
 

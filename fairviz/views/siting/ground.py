@@ -55,10 +55,10 @@ def pad_of(places: Places) -> Ground:
     return Ground(places.points, places.points, np.asarray, np.asarray, ruler)
 
 
-def spot_at(places: Places, x: float, y: float, taken: Collection[Spot]) -> Spot:
+def spot_at(places: Places, x: float, y: float, snap: bool, taken: Collection[Spot]) -> Spot:
     """What a click means: that very place or, where sites must be candidates, the nearest free one."""
     ground = ground_of(places)
-    if ground.restore and not separate_sites(places):
+    if ground.restore and not (snap or separate_sites(places)):
         return tuple(ground.restore(np.array([[x, y]]))[0].tolist())
     away = np.hypot(*(ground.sites - (x, y)).T)
     away[[spot for spot in taken if isinstance(spot, int)]] = np.inf

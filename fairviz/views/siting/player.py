@@ -12,6 +12,7 @@ PARTS = (
     "backdrop",
     "people",
     "sites",
+    "lens",
     "picture",
     "timeline",
     "gestures",

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fairviz.cluster import Sample
+from fairviz.data import Places
 from fairviz.studies.siting.comparing import Score
 from fairviz.studies.siting.complaints import Makeup
 from fairviz.studies.siting.planning import Outcome
@@ -31,39 +32,32 @@ HOW = {
 }
 
 
-def subject(outcome: Outcome) -> str:
-    if outcome.given:
-        return "your plan"
-    return "this plan" if outcome.plan.method in ("proportional", "exact") else f"the {outcome.title} plan"
-
-
 def finding(outcome: Outcome) -> str:
-    sampled = "By a sampled audit, " if outcome.plan.sample else ""
-    if outcome.complaint and outcome.blocked:
-        who = words.people(outcome.places, outcome.complaint.weight)
-        sentence = f"{who} can complain about {subject(outcome)}: {grievance(outcome)}."
-    elif outcome.factor > 1:
-        sentence = (
-            f"no large enough group would be over {outcome.factor:g} times nearer to another site than under "
-            f"{subject(outcome)}."
+    method, complaint = outcome.plan.method, outcome.complaint
+    unnamed = {"proportional": "This plan", "exact": "This plan", "given": "Your plan"}
+    subject = unnamed.get(method, f"The {outcome.title} plan")
+    verb = "looks, by a sample," if outcome.plan.sample else "is"
+    if complaint and complaint.blocks:
+        gain = _boundless(outcome) or f"another site would cut each trip by {words.saving(outcome.plan.rho)}"
+        return f"{subject} {verb} unfair to {words.people(outcome.places, complaint.weight)}: {gain}."
+    if outcome.factor > 1:
+        return (
+            f"{subject} {verb} fair up to a rho of {outcome.factor:g}: no large enough group could cut its "
+            f"trips by over {1 - 1 / outcome.factor:.1%}."
         )
-    else:
-        sentence = f"{subject(outcome)} is fair: no large enough group would rather have another site."
-    sentence = sampled + sentence
-    return sentence if sentence.startswith("k-") else sentence[0].upper() + sentence[1:]
+    return f"{subject} {verb} fair: no large enough group would rather have another site."
 
 
-def grievance(outcome: Outcome) -> str:
-    """What the blocking coalition has to gain."""
-    assert outcome.complaint is not None
+def _boundless(outcome: Outcome) -> str:
+    """Why rho is infinite, if it is."""
     if outcome.plan.rho < math.inf:
-        return f"with one other site, each would travel {words.shorter(outcome.plan.rho)}"
-    stranded = np.isinf(outcome.plan.distances[outcome.complaint.members])
+        return ""
+    stranded = np.isinf(outcome.plan.distances[outcome.plan.audit.coalition])
     if stranded.all():
         return "they can reach none of its sites, and one other site would serve them all"
     if stranded.any():
         return "each can reach none of its sites, or is counted right at a site that it leaves closed"
-    return "they are all counted at one spot, enough for a site of their own, and it has none"
+    return "they are counted at one spot, and it has no site"
 
 
 def rule(outcome: Outcome) -> str:
@@ -107,11 +101,23 @@ def verdict(outcome: Outcome) -> str:
         return f"Nothing blocks this plan. Nobody at all would be {nearer} to another candidate site."
     who = words.people(places, complaint.weight)
     if complaint.blocks:
-        return f"In orange, {who} would rather have the starred site: {grievance(outcome)}."
+        return complaint_caption(places, complaint.weight, outcome.plan.rho)
     least = words.amount(places, words.claim(places, outcome.plan.audit.entitlement))
     return (
         f"Nothing blocks this plan. The nearest miss: {who} (highlighted) would be {nearer} to the starred "
-        f"site, and a claim takes {least}."
+        f"site, short of the {least} needed."
+    )
+
+
+def complaint_caption(places: Places, weight: float, rho: float) -> str:
+    gain = (
+        f"travel {words.shorter(rho)} with"
+        if rho < math.inf
+        else "lose their whole trip, or gain a route, with"
+    )
+    return (
+        f"These {words.people(places, weight)} (orange) would each {gain} the starred site. "
+        "Lines show where they go now."
     )
 
 
@@ -120,10 +126,11 @@ def wanted_site(outcome: Outcome) -> str:
     complaint, places = outcome.complaint, outcome.places
     if complaint is None:
         return verdict(outcome)
-    who, where = words.people(places, complaint.weight), places.site_name(complaint.candidate)
+    who, where = words.people(places, complaint.weight), words.site(places, complaint.candidate)
     if complaint.blocks:
         return f"The site that {who} would rather have is {where}."
-    return f"The nearest miss is {where}, wanted by {who}: {words.percent(complaint.share)} of a claim."
+    least = words.amount(places, words.claim(places, outcome.plan.audit.entitlement))
+    return f"The nearest miss is {where}, wanted by {who} of the {least} needed."
 
 
 def refusals(scores: Sequence[Score]) -> list[str]:
@@ -151,11 +158,11 @@ def trade_off(scores: Sequence[Score]) -> str:
 
 def who(outcome: Outcome, makeup: Sequence[Makeup]) -> str:
     """The most over-represented category, or the two means."""
-    group = "the group that can complain" if outcome.blocked else "the nearest miss"
+    group = "the group that can complain" if outcome.blocked else "the group that comes nearest"
     if not makeup:
         return "There is no group to describe."
     top = max(makeup, key=lambda each: each.coalition - each.everyone)
     if top.numeric:
         ours, all_ = words.number(top.coalition), words.number(top.everyone)
         return f"{top.label} averages {ours} in {group}, against {all_} for everyone."
-    return f"“{top.label}” makes up {top.coalition:.0%} of {group}, against {top.everyone:.0%} of everyone."
+    return f"Of {group}, {top.coalition:.0%} are “{top.label}”, against {top.everyone:.0%} of everyone."

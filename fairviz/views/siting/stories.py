@@ -1,6 +1,5 @@
 """Scenes: Greedy Capture opening by opening, Local Capture swap by swap, and a finished plan."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -53,7 +52,7 @@ def heat(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> S
     stage.arrays["heat"] = np.column_stack([stage.ground.sites[rows], np.where(blocks, 1, shares * 0.9999)])
     stage.arrays["heat"] = stage.arrays["heat"].astype(np.float32)
     stage.extras["heatNames"] = [
-        f"{outcome.places.site_name(row)}: {words.percent(share)} of a claim"
+        f"{outcome.places.site_name(row)}: {words.percent(share)} of enough to block"
         for row, share in zip(rows.tolist(), shares, strict=True)
     ]
     nearer = "nearer" if outcome.factor == 1 else f"over {outcome.factor:g} times nearer"
@@ -162,14 +161,11 @@ def _tell_swaps(stage: Stage, outcome: Outcome, history: SwapHistory, progress: 
     for number, (centers, labels, members) in enumerate(before_swaps(outcome, history, first), first):
         progress(number / len(swaps), "Replaying the swaps")
         swap, codes = swaps[number], stage.add_codes(labels, members)
-        slot, who = centers.index(swap.closed), words.people(places, swap.coalition_weight)
-        gain = (
-            "need no trip, or get a route," if swap.rho == math.inf else f"travel {words.shorter(swap.rho)}"
-        )
+        slot = centers.index(swap.closed)
         beats.append({"caption": caption, "codes": codes})
         beats.append(
             {
-                "caption": f"In orange, {who} complain: each would {gain} with the starred site.",
+                "caption": sentences.complaint_caption(places, swap.coalition_weight, swap.rho),
                 "codes": codes,
                 "star": _star(stage, swap.opened, swap.coalition_weight, True),
             }

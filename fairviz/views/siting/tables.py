@@ -40,7 +40,7 @@ def stats(outcome: Outcome, scores: Sequence[Score] = (), digits: int = 3) -> li
         Stat(WORST, words.distance(places, plan.worst_distance, digits)),
     ]
     if any(each.method == "kmedian" for each in scores):
-        figures.append(Stat(PRICE, words.price(Score.of(plan).price(scores)), "against k-median"))
+        figures.append(Stat(PRICE, words.price(Score.of(plan).price(scores)), "extra travel over k-median"))
     if plan.unserved_weight:
         figures.append(Stat(UNSERVED, words.amount(places, plan.unserved_weight)))
     return figures
@@ -72,8 +72,8 @@ def sites(outcome: Outcome) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Site": [str(number) for number in range(1, len(served) + 1)],
-            "Where": [_where(outcome, slot) for slot in range(len(served))],
-            "Status": np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare, added last"], "new"),
+            "Where": [words.site(places, spot) for spot in outcome.spots],
+            "Status": np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare"], "new"),
             "Serves": [words.amount(places, each) for each in served],
             MEAN.name: [
                 words.distance(places, total / weight if weight else np.nan)
@@ -81,13 +81,6 @@ def sites(outcome: Outcome) -> pd.DataFrame:
             ],
         }
     )
-
-
-def _where(outcome: Outcome, slot: int) -> str:
-    spot = outcome.spots[slot]
-    if isinstance(spot, int):
-        return outcome.places.site_name(spot)
-    return ", ".join(f"{each:.6g}" for each in spot) if len(spot) <= 3 else "between the points"
 
 
 def makeup(rows: Sequence[Makeup]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from fairviz.data import Places
+from fairviz.studies.siting.sites import Spot, coordinates_of
 
 FRACTIONS = {
     2: "half", 3: "a third", 4: "a quarter", 5: "a fifth", 6: "a sixth", 7: "a seventh", 8: "an eighth",
@@ -70,5 +71,19 @@ def shorter(factor: float) -> str:
     """What follows "would travel", for trips that all shrink by `factor` or more."""
     if factor > 2:
         return f"less than {FRACTIONS[max(each for each in FRACTIONS if each < factor)]} as far"
-    saved = 1 - 1 / factor
-    return f"at least {percent(saved)} less" if saved >= 0.01 else "a little less"
+    return f"{saving(factor)} less"
+
+
+def saving(factor: float) -> str:
+    saved = min(1 - 1 / factor, 0.99)
+    return f"at least {percent(saved)}" if saved >= 0.01 else "a little"
+
+
+def site(places: Places, spot: Spot) -> str:
+    """Its name, or else where it lies."""
+    named = (places.names if places.candidate_names is None else places.candidate_names) is not None
+    where = coordinates_of(places, [spot])
+    if where is None or where.shape[1] > 3 or (named and isinstance(spot, int)):
+        return places.site_name(spot) if isinstance(spot, int) else "between the points"
+    at = ", ".join(f"{each:.4f}" if places.geographic else f"{each:.7g}" for each in where[0])
+    return f"{places.site_name(spot)} ({at})" if isinstance(spot, int) else at

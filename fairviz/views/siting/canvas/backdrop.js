@@ -76,19 +76,18 @@ function traceCap(pen, globe, camera, site, degrees) {
   }
 }
 
-function drawBalls(pen, scene, camera, moment) {
+function drawBalls(pen, scene, camera, moment, theme) {
   if (!scene.ruler || !moment.radius) return;
   const waiting = scene.sites.filter((site) => site.kind === "new" && site.from > moment.index);
   const faint = waiting.length ? (scene.arrays.faint ?? []) : [];
   pen.lineWidth = 1;
   pen.strokeStyle = scene.colours.muted;
-  pen.globalAlpha = moment.index ? 0.16 : 0.35;
+  pen.globalAlpha = moment.index ? 0.25 : 0.5;
   for (let i = 0; i < faint.length; i += 2) {
     traceBall(pen, scene, camera, { x: faint[i], y: faint[i + 1] }, moment.radius);
     pen.stroke();
   }
-  pen.globalAlpha = 0.9;
-  pen.lineWidth = 1.5;
+  Object.assign(pen, { globalAlpha: 0.9, lineWidth: 1.5, strokeStyle: theme.ink });
   pen.setLineDash([4, 4]);
   for (const site of waiting.slice(0, 1)) {
     traceBall(pen, scene, camera, site, moment.radius);

@@ -17,15 +17,19 @@ class Camera {
     };
   }
 
-  fit([left, bottom, right, top]) {
+  zoomFor([left, bottom, right, top]) {
     const zoom = Math.min(
       Math.max(this.width - 2 * MARGIN, 1) / (right - left),
       Math.max(this.height - 2 * MARGIN, 1) / (top - bottom),
     );
-    this.zoom = this.fitted = Number.isFinite(zoom) ? zoom : this.height;
-    this.centerX = (left + right) / 2;
-    this.centerY = (bottom + top) / 2;
-    this.moved = false;
+    return Number.isFinite(zoom) ? zoom : this.height;
+  }
+
+  fit(bounds) {
+    const [left, bottom, right, top] = bounds, view = [this.width, this.height, ...bounds].join();
+    if (view === this.view && !this.moved) return;
+    Object.assign(this, { view, moved: false, centerX: (left + right) / 2, centerY: (bottom + top) / 2 });
+    this.zoom = this.fitted = this.zoomFor(bounds);
     this.version++;
   }
 
@@ -38,7 +42,7 @@ class Camera {
 
   zoomBy(factor, px = this.width / 2, py = this.height / 2) {
     const held = this.inScene(px, py);
-    this.zoom = clamp(this.zoom * factor, this.fitted / 16, this.fitted * 20000);
+    this.zoom = clamp(this.zoom * factor, this.fitted / 200, this.fitted * 20000);
     this.pan(px - this.x(held.x), py - this.y(held.y));
   }
 
@@ -51,4 +55,19 @@ class Camera {
     }
     return best;
   }
+}
+
+// What the camera frames until the user takes it: everything, or close in while the story stays in a small part.
+function framing(scene, camera, moment) {
+  const actors = scene.sites.filter((site) => site.kind === "new");
+  if (!scene.last || !actors.length || scene.options.sketch) return scene.bounds;
+  const last = Math.max(...actors.map((site) => site.from));
+  const xs = actors.map((site) => site.x), ys = actors.map((site) => site.y);
+  const box = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
+  const ball = scene.capture && scene.ruler ? (1.5 * scene.beats[last].radius) / scene.ruler.perUnit : 0;
+  const room = ball || 0.25 * Math.max(box[2] - box[0], box[3] - box[1]);
+  const close = box.map((edge, side) => edge + (side < 2 ? -room : room));
+  if (!room || camera.zoomFor(close) < 1.7 * camera.zoomFor(scene.bounds)) return scene.bounds;
+  const time = moment.index + moment.part, nearness = ease(clamp(Math.min(2 * time, 2 * (last - time) + 1), 0, 1));
+  return scene.bounds.map((edge, side) => edge + nearness * (close[side] - edge));
 }

@@ -28,12 +28,15 @@ class Editor {
     return site && this.options.edit ? (site.kind === "fixed" ? "pointer" : "grab") : "default";
   }
 
-  // The place under a pixel, or the nearest candidate where sites may open only on those.
+  // The place under a pixel. It snaps to separate candidates, and to the star or one of few points if close.
   placeAt(px, py) {
-    const { candidates } = this.player.scene.arrays, { camera } = this.player.picture;
-    if (!candidates) return camera.inScene(px, py);
-    const row = camera.nearest(candidates, 2, px, py);
-    return { x: candidates[2 * row], y: candidates[2 * row + 1] };
+    const { arrays, count } = this.player.scene, { camera } = this.player.picture, { star } = this.player.moment.beat;
+    const magnets = [[star && [star.x, star.y], 12], [arrays.candidates, Infinity], [count <= 500 && arrays.xy, 5]];
+    for (const [flat, reach] of magnets) {
+      const row = flat ? camera.nearest(flat, 2, px, py, reach) : -1;
+      if (row >= 0) return { x: flat[2 * row], y: flat[2 * row + 1], snap: true };
+    }
+    return { ...camera.inScene(px, py), snap: false };
   }
 
   drag(site, px, py) {
@@ -44,7 +47,7 @@ class Editor {
   }
 
   drop() {
-    if (this.held && !this.held.sent) this.request("move", { x: this.held.x, y: this.held.y });
+    if (this.held && !this.held.sent) this.request("move", this.held);
     if (this.held) this.held.sent = true;
   }
 

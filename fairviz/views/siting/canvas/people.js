@@ -10,7 +10,8 @@ function paletteOf(scene, moment, theme) {
   return Array.from({ length: 2 * slots + 2 }, (_, code) => {
     if (star && code % 2) return [star.blocks ? harm : theme.ink, 0.9];
     if (code < 2) return [muted, scene.arrays.heat ? 0.25 : 0.6];
-    return [colourOf(scene, (code >> 1) - 1), star ? (star.blocks ? 0.4 : 0.62) : 0.85];
+    const colour = colourOf(scene, (code >> 1) - 1);
+    return star?.blocks ? [mixed(colour, muted, 0.72), 0.5] : [colour, star ? 0.62 : 0.85];
   });
 }
 
@@ -20,7 +21,7 @@ class People {
   constructor(scene) {
     this.scene = scene;
     const { count } = scene, { size } = scene.arrays;
-    const plain = count <= 40 ? 5.5 : count <= 400 ? 3.4 : 2.1, largest = count <= 400 ? 22 : 13;
+    const plain = count <= 40 ? 5.5 : count <= 400 ? 3.4 : 1.9, largest = count <= 400 ? 22 : 13;
     this.radius = size ? (i) => Math.max((largest * size[i]) / 255, count <= MOST_DISCS ? 1.5 : 0) : () => plain;
     this.discs = count <= MOST_DISCS ? count : 0;
     while (size && this.discs < Math.min(count, MOST_DISCS) && this.radius(this.discs) > 1.4) this.discs++;
@@ -45,18 +46,21 @@ class People {
       return;
     }
     if (this.discs < this.scene.count) this.drawPixels(pen, camera, moment, palette);
-    for (let i = 0; i < this.discs; i++) {
-      dip(i, size ? 0.8 : 1);
-      pen.beginPath();
-      pen.arc(camera.x(xy[2 * i]), camera.y(xy[2 * i + 1]), this.radius(i), 0, 2 * Math.PI);
-      pen.fill();
+    for (const complains of [0, 1]) {
+      for (let i = 0; i < this.discs; i++) {
+        if (codeOf(i) % 2 !== complains) continue;
+        dip(i, size ? 0.8 : 1);
+        pen.beginPath();
+        pen.arc(camera.x(xy[2 * i]), camera.y(xy[2 * i + 1]), this.radius(i), 0, 2 * Math.PI);
+        pen.fill();
+      }
     }
   }
 
   // Where each point falls in the layer. This changes with the camera, not with time.
   place(camera) {
     const { xy } = this.scene.arrays, { width, height } = camera;
-    const shown = new Uint32Array(this.scene.count), offsets = new Uint32Array(this.scene.count);
+    const { shown = new Uint32Array(this.scene.count), offsets = new Uint32Array(this.scene.count) } = this.placed ?? {};
     let seen = 0;
     for (let i = this.discs; i < this.scene.count; i++) {
       const x = camera.x(xy[2 * i]), y = camera.y(xy[2 * i + 1]);
@@ -65,9 +69,11 @@ class People {
         offsets[seen++] = (y | 0) * width + (x | 0);
       }
     }
-    Object.assign(this.layer, { width, height });
+    let image = this.placed?.image;
+    if (image?.width !== width || image.height !== height) image = new ImageData(width, height);
+    if (image !== this.placed?.image) Object.assign(this.layer, { width, height });
     const dot = seen > 60000 ? 1 : seen > 4000 ? 2 : 3;
-    this.placed = { version: camera.version, shown, offsets, seen, dot, image: new ImageData(width, height) };
+    this.placed = { version: camera.version, shown, offsets, seen, dot, image };
   }
 
   drawPixels(pen, camera, { codes, tick }, palette) {
@@ -119,4 +125,9 @@ class People {
 function channels(colour) {
   if (colour[0] === "#") return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
   return colour.match(/[\d.]+/g).slice(0, 3).map(Number);
+}
+
+function mixed(colour, other, share) {
+  const theirs = channels(other);
+  return `rgb(${channels(colour).map((value, at) => Math.round(value + share * (theirs[at] - value)))})`;
 }

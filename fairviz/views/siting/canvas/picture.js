@@ -14,8 +14,9 @@ class Picture {
     const sameGround = ground(this.scene) === ground(scene) || scene.options.sketch;
     this.scene = scene;
     this.people = new People(scene);
+    this.lens = new Lens(scene);
     this.landVersion = null;
-    if (!(sameGround && this.camera.moved)) this.camera.fit(scene.bounds);
+    if (!sameGround) this.camera.fit(scene.bounds);
   }
 
   resize() {
@@ -26,23 +27,27 @@ class Picture {
       each.width = Math.round(camera.width * devicePixelRatio);
       each.height = Math.round(camera.height * devicePixelRatio);
     }
-    camera.moved ? camera.pan(0, 0) : camera.fit(this.scene.bounds);
+    camera.version++;
   }
 
   draw(moment, theme, editor) {
     const { pen, scene, camera, canvas } = this, ratio = canvas.width / camera.width;
+    if (!camera.moved) camera.fit(framing(scene, camera, moment));
     pen.resetTransform();
     pen.clearRect(0, 0, canvas.width, canvas.height);
     pen.globalAlpha = 1;
     if (scene.globe) pen.drawImage(this.drawnLand(ratio), 0, 0);
     pen.scale(ratio, ratio);
-    drawBalls(pen, scene, camera, moment);
     this.people.drawLines(pen, camera, moment, theme);
     this.people.draw(pen, camera, moment, theme);
+    drawBalls(pen, scene, camera, moment, theme);
     drawHeat(pen, scene, camera, theme);
     drawCandidates(pen, scene, camera, theme);
-    drawStar(pen, scene, camera, moment, theme);
     drawSites(pen, scene, camera, moment, theme, editor);
+    drawStar(pen, scene, camera, moment, theme);
+    const corner = !editor.held && !editor.adding && this.lens.corner(camera, moment);
+    labelStar(pen, scene, camera, moment, theme, corner);
+    if (corner) this.lens.draw(pen, camera, corner, moment, theme, editor);
     editor.drawPending(pen, camera);
     drawScale(pen, scene, camera, theme);
     if (moment.radius !== null) {

@@ -24,12 +24,11 @@ function drawCandidates(pen, scene, camera, theme) {
 function drawHeat(pen, scene, camera, theme) {
   const { heat } = scene.arrays;
   if (!heat) return;
-  const [cold, hot] = [scene.colours.muted, scene.colours.harm].map(channels);
   const largest = heat.length > 1200 ? 4 : heat.length > 120 ? 8 : 12;
   Object.assign(pen, { strokeStyle: theme.ink, lineWidth: largest > 4 ? 1.5 : 0.7 });
   for (let i = 0; i < heat.length; i += 3) {
     const share = heat[i + 2];
-    pen.fillStyle = `rgb(${cold.map((value, at) => value + share * (hot[at] - value))})`;
+    pen.fillStyle = mixed(scene.colours.muted, scene.colours.harm, share);
     pen.globalAlpha = 0.45 + 0.55 * share;
     pen.beginPath();
     pen.arc(camera.x(heat[i]), camera.y(heat[i + 1]), largest * (0.45 + 0.55 * share), 0, 2 * Math.PI);
@@ -79,33 +78,40 @@ function drawStar(pen, scene, camera, moment, theme) {
   const { star } = moment.beat;
   if (!star) return;
   const x = camera.x(star.x), y = camera.y(star.y), colour = star.blocks ? scene.colours.harm : theme.ink;
+  const crowded = moment.sites.some((site) => Math.hypot(camera.x(site.x) - x, camera.y(site.y) - y) < 17);
   pen.beginPath();
   for (let corner = 0; corner < 10; corner++) {
-    const reach = (corner % 2 ? 5.5 : 13) * theme.scale * (star.blocks ? 1 : 0.85), angle = (corner * Math.PI) / 5;
+    const reach = (corner % 2 ? 5 : 12) * theme.scale * (crowded ? 0.6 : 1), angle = (corner * Math.PI) / 5;
     pen.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
   }
   pen.closePath();
-  Object.assign(pen, { globalAlpha: 1, lineJoin: "round", strokeStyle: theme.paper, lineWidth: 5 });
+  Object.assign(pen, { globalAlpha: 1, lineJoin: "round", strokeStyle: theme.paper, lineWidth: crowded ? 3 : 4.5 });
   pen.stroke();
   Object.assign(pen, { fillStyle: star.blocks ? colour : theme.paper, strokeStyle: theme.ink, lineWidth: 1.4 });
   pen.fill();
   pen.stroke();
-  if (x < 0 || y < 0 || x > camera.width || y > camera.height) return;
+}
 
-  // The label takes the place around the star that covers the fewest sites and people.
+// The label takes the place around the star that covers the fewest sites and people.
+function labelStar(pen, scene, camera, moment, theme, lens) {
+  const { star } = moment.beat;
+  if (!star) return;
+  const x = camera.x(star.x), y = camera.y(star.y), colour = star.blocks ? scene.colours.harm : theme.ink;
+  if (x < 0 || y < 0 || x > camera.width || y > camera.height) return;
   pen.font = `600 ${13.5 * theme.scale}px ${theme.font}`;
   const width = pen.measureText(star.label).width, { xy } = scene.arrays;
   const stride = 2 * Math.ceil(xy.length / 600), taken = moment.sites.map((site) => [site.x, site.y, 100]);
   for (let i = 0; i < xy.length; i += stride) taken.push([xy[i], xy[i + 1], 1]);
-  const places = [34, 62].flatMap((away) => [[1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]].map(([side, down]) => {
+  const places = [34, 62, 100].flatMap((away) => [[1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]].map(([side, down]) => {
     const left = side > 0 ? x + away : x - away - width, middle = y + down * away;
     const covers = ([px, py]) => Math.abs(camera.x(px) - left - width / 2) < width / 2 + 12 && Math.abs(camera.y(py) - middle) < 20;
     const outside = left < 4 || left + width > camera.width - 4 || middle < 12 || middle > camera.height - 12;
-    const cost = taken.filter(covers).reduce((sum, each) => sum + each[2], away / 10 + 1e4 * outside);
+    const under = lens && left < lens.left + LENS_SIZE + 6 && left + width > lens.left && Math.abs(middle - lens.top - LENS_SIZE / 2) < LENS_SIZE / 2 + 12;
+    const cost = taken.filter(covers).reduce((sum, each) => sum + each[2], away / 10 + 1e4 * Boolean(outside || under));
     return { left, middle, cost, side, down, tip: x + side * (away - 4) };
   }));
   const best = places.reduce((one, other) => (other.cost < one.cost ? other : one));
   Object.assign(pen, { strokeStyle: theme.ink, lineWidth: 1 });
-  pen.stroke(new Path2D(`M${x + best.side * 10} ${y + best.down * 10}L${best.tip} ${best.middle}`));
+  pen.stroke(new Path2D(`M${x + best.side * 8} ${y + best.down * 8}L${best.tip} ${best.middle}`));
   drawLabel(pen, theme, star.label, Math.max(best.left, 4), best.middle, { size: 13.5, weight: 600, colour });
 }
