@@ -31,6 +31,11 @@ class Trained:
     multipliers: list[np.ndarray]
 
 
+def gammas(groups: Groups, y: np.ndarray) -> np.ndarray:
+    """Each group's size over its positives."""
+    return groups.count() / groups.count(y)
+
+
 def train_grid(
     train: Rows,
     slacks: Sequence[float],
@@ -45,7 +50,7 @@ def train_grid(
     Every iterate of the grid is a candidate for every slack.
     """
     found = find_groups(train.Z, groups).with_any(train.y)
-    gamma = found.count() / found.count(train.y) if use_gamma else np.ones(len(found))
+    gamma = gammas(found, train.y) if use_gamma else np.ones(len(found))
     features = standardise(network.units(train.X) if network else train.X)
     start = fit_head(features, tensor(train.y))
     weights = np.ones(len(slacks)) if class_weights is None else np.array(class_weights, float)

@@ -44,11 +44,12 @@ class Hidden:
 
 @dataclass(frozen=True, eq=False)
 class Guess:
-    """A softmax over the hidden units guesses a row's cell, and each cell shifts the score by its chance."""
+    """Guesses a row's cell from the hidden units. The score becomes the expected shift + slope x score."""
 
     weights: np.ndarray  # cells x units
     bias: np.ndarray
     shifts: np.ndarray
+    slopes: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +155,8 @@ def shared_scores(models: Sequence[Model], X: np.ndarray) -> np.ndarray:
             out[at] = _times(rows, model.weights[None])[:, 0] + model.bias
             if model.guess is not None:
                 chances = softmax(_times(rows, model.guess.weights) + model.guess.bias, axis=1)
-                out[at] += _times(chances, model.guess.shifts[None])[:, 0]
+                shift, slope = _times(chances, np.array([model.guess.shifts, model.guess.slopes])).T
+                out[at] = shift + slope * out[at]
     return scores
 
 

@@ -2,6 +2,10 @@
 
 The second task leaves the layer able to tell groups apart, which is what lets an output layer
 trained afterwards treat them evenly. The layer is trained once and shared by every slack.
+
+Its units form five teams whose outputs are averaged, and each team is kept from a fifth of the rows.
+So every training row has outputs from a team that never saw it. Those show the gaps that new rows
+will show, where the fitted outputs would understate them.
 """
 
 from dataclasses import dataclass
@@ -17,11 +21,12 @@ from fairviz.debias.rows import Rows
 from fairviz.progress import Progress, silent
 
 UNITS = 300
+_TEAMS = 5
 _MAX_CELLS = 64  # the rarer ones are guessed as one
-_BATCH = 256
+_BATCH = 512
 _EPOCHS = 20
-_STEPS = (200, 2_500)  # at least, and at most
-_MASKS = 4_096  # dropout masks are drawn once and reused, since drawing costs more than the step
+_STEPS = (100, 2_000)  # at least, and at most
+_BLOCK = 4_096
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +37,17 @@ class Network:
     hidden: Hidden
     weights: np.ndarray  # outputs x units
     bias: np.ndarray
+    held_out: np.ndarray  # training rows x outputs
 
     def units(self, X: np.ndarray) -> np.ndarray:
         """The hidden layer's values for many rows, by matrix products."""
         weights, bias = tensor(self.hidden.weights), tensor(self.hidden.bias)
-        blocks = (tensor(X[start : start + _MASKS] - self.mean) for start in range(0, len(X), _MASKS))
-        return np.concatenate([linear(block, weights, bias).relu_().cpu().numpy() for block in blocks])
+        values = np.empty((len(X), UNITS), np.float32)
+        for at in range(0, len(X), _BLOCK):
+            values[at : at + _BLOCK] = (
+                linear(tensor(X[at : at + _BLOCK] - self.mean), weights, bias).relu_().cpu()
+            )
+        return values
 
 
 def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Network:
@@ -46,36 +56,53 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
     commonest_first = np.argsort(-groups.per_cell(train.y), kind="stable")
     cell = indices(np.minimum(commonest_first.argsort(), _MAX_CELLS - 1)[groups.cell])
     X, y = features.X, tensor(train.y)
-    (n, d), outputs = X.shape, 1 + min(len(commonest_first), _MAX_CELLS)
+    (n, d), outputs, team = X.shape, 1 + min(len(commonest_first), _MAX_CELLS), UNITS // _TEAMS
+    blind = indices(rng.permutation(n) % _TEAMS)  # the team that never sees each row
+    sees = 1 - torch.eye(_TEAMS, device=DEVICE)
 
-    shapes = [((UNITS, d), d), ((UNITS,), d), ((outputs, UNITS), UNITS), ((outputs,), UNITS)]
+    shapes = [((UNITS, d), d), ((UNITS,), d), ((_TEAMS, outputs, team), team), ((_TEAMS, outputs, 1), team)]
     parameters = [
         tensor(rng.uniform(-1, 1, shape) / fan_in**0.5).requires_grad_() for shape, fan_in in shapes
     ]
     inner, inner_bias, outer, outer_bias = parameters
-    keep_inputs = _masks(rng, d, min(0.2, d / 1_000))  # a few columns have none to spare
-    keep_units = _masks(rng, UNITS, 0.5)
 
+    def forward(rows: torch.Tensor, kept_units: torch.Tensor | float) -> torch.Tensor:
+        """Indexed [team, output, row]."""
+        units = linear(rows, inner, inner_bias).relu() * kept_units
+        return torch.baddbmm(outer_bias, outer, units.T.reshape(_TEAMS, team, -1))
+
+    keep_inputs = _masks(rng, d, min(0.2, d / 1_000))  # a few columns have none to spare
+    keep_units = _masks(rng, UNITS, 0.2)
     steps = int(np.clip(_EPOCHS * n // _BATCH, *_STEPS))
     order = indices(np.concatenate([rng.permutation(n) for _ in range(steps * _BATCH // n + 1)]))
     optimiser = torch.optim.AdamW(parameters, weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1e-2, total_steps=steps)
     for step, rows in enumerate(order.split(_BATCH)[:steps]):
-        if step % 50 == 0:
-            progress(step / steps, "Training the hidden layer")
-        first, second = rng.integers(_MASKS - _BATCH, size=2)
-        with torch.enable_grad():
-            units = linear(X[rows] * keep_inputs[first : first + _BATCH], inner, inner_bias).relu()
-            out = linear(units * keep_units[second : second + _BATCH], outer, outer_bias)
-            guessing = cross_entropy(out[:, 1:], cell[rows], reduction="none") * (0.2 + y[rows])
-            loss = binary_cross_entropy_with_logits(out[:, 0], y[rows]) + guessing.mean()
+        progress(step / steps, "Training the hidden layer")
+        first, second = rng.integers(_BLOCK - _BATCH, size=2)
+        out = forward(X[rows] * keep_inputs[first : first + _BATCH], keep_units[second : second + _BATCH])
+        labelling = binary_cross_entropy_with_logits(out[:, 0], y[rows].expand(_TEAMS, -1), reduction="none")
+        guessing = cross_entropy(out[:, 1:], cell[rows].expand(_TEAMS, -1), reduction="none")
         optimiser.zero_grad()
-        loss.backward()
+        ((labelling + guessing * (0.1 + 0.5 * y[rows])) * sees[:, blind[rows]]).mean().backward()
         optimiser.step()
         schedule.step()
-    hidden = Hidden((array(inner) / features.scale).astype(np.float32), array(inner_bias).astype(np.float32))
-    return Network(features.mean, hidden, array(outer), array(outer_bias))
+
+    held_out = [
+        array(forward(rows, 1.0)[teams, :, indices(np.arange(len(rows)))]).astype(np.float32)
+        for rows, teams in zip(X.split(_BLOCK), blind.split(_BLOCK), strict=True)
+    ]
+    return Network(
+        mean=features.mean,
+        hidden=Hidden(
+            (array(inner) / features.scale).astype(np.float32), array(inner_bias).astype(np.float32)
+        ),
+        weights=np.hstack(list(array(outer))) / _TEAMS,
+        bias=array(outer_bias).mean(axis=0)[:, 0],
+        held_out=np.concatenate(held_out),
+    )
 
 
 def _masks(rng: np.random.Generator, width: int, dropped: float) -> torch.Tensor:
-    return torch.from_numpy(rng.random((_MASKS, width), np.float32) >= dropped).to(DEVICE) / (1 - dropped)
+    """Dropout masks to take slices of: drawing fresh ones would cost more than the rest of a step."""
+    return torch.from_numpy(rng.random((_BLOCK, width), np.float32) >= dropped).to(DEVICE) / (1 - dropped)

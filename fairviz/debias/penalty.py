@@ -5,10 +5,10 @@
 A soft gap uses a sigmoid for each prediction. noise_g shrinks with the group's positives, so gaps
 that a small group would show by chance are hardly chased.
 
-The penalised head is linear in the features, or in a network's outputs: its log-odds for the label,
-and its chances for each cell of the attributes. The second is a threshold for each guessed group,
+The penalised head is linear in the features, or in a network's log-odds for the label and its
+chances for each cell of the attributes. The second is a threshold for each guessed group,
 the form that the best classifier takes when attributes are unknown at prediction (Menon and
-Williamson, FAT* 2018). With one weight a cell it has little room to overfit.
+Williamson, FAT* 2018). It is fitted on held-out outputs, with two weights a cell.
 """
 
 from collections.abc import Iterator
@@ -25,37 +25,42 @@ from fairviz.debias.network import Network
 from fairviz.debias.rows import Rows
 from fairviz.progress import Progress, silent
 
-STRENGTHS = (0.5, 1.0, 1.5, 2.0, 3.0, 4.5, 7.0)
-_POSITIVE_SHARE = 0.6  # of the loss; gaps are smaller where TPR is high
+STRENGTHS = (0.5, 1.0, 1.5, 2.0, 2.4, 2.8, 3.2, 3.7, 4.5, 6.0)
+_POSITIVE_SHARE = 0.7  # of the loss; gaps are smaller where TPR is high
 _NOISE = 0.05  # the variance of one soft prediction
-_CHANCE_SCALE = 8.0  # brings the cells' chances to about the spread of the log-odds
+_SHIFT_SCALE, _SLOPE_SCALE = 8.0, 4.0  # bring the cells' inputs to about the spread of the log-odds
 _ITERATIONS = 25
 
 
 def penalised_models(train: Rows, groups: Family, progress: Progress = silent) -> list[Model]:
     """A linear model for each of STRENGTHS."""
     features, found = standardise(train.X), find_groups(train.Z, groups)
-    return [features.model(weights) for weights in _path(features.X, train.y, found, 0.015, progress)]
+    return [features.model(weights) for weights in _path(features.X, train.y, found, 0.02, progress)]
 
 
 def guessing_models(
     train: Rows, groups: Family, network: Network, progress: Progress = silent
 ) -> list[Model]:
-    """For each of STRENGTHS, the network with its score shifted by the guessed group."""
-    outputs = network.units(train.X) @ network.weights.T.astype(np.float32) + network.bias
-    inputs = np.c_[outputs[:, 0], _CHANCE_SCALE * softmax(outputs[:, 1:], axis=1)]
-    centre, found = inputs.mean(axis=0), find_groups(train.Z, groups)
-    cell_weights = network.weights[1:]
-    return [
-        Model(
-            mean=network.mean,
-            weights=fitted[0] * network.weights[0],
-            bias=float(fitted[0] * network.bias[0] + fitted[-1] - fitted[:-1] @ centre),
-            hidden=network.hidden,
-            guess=Guess(cell_weights, network.bias[1:], _CHANCE_SCALE * fitted[1:-1]),
+    """For each of STRENGTHS, the network with a shift and a slope for each guessed cell."""
+    odds, chances = network.held_out[:, :1], softmax(network.held_out[:, 1:], axis=1)
+    inputs = np.hstack([odds, _SHIFT_SCALE * chances, _SLOPE_SCALE * chances * odds])
+    centre, models = inputs.mean(axis=0, dtype=float), []
+    for fitted in map(
+        array, _path(tensor(inputs - centre), train.y, find_groups(train.Z, groups), 0.001, progress)
+    ):
+        shifts, slopes = fitted[1:-1].reshape(2, -1)
+        guess = Guess(
+            weights=network.weights[1:],
+            bias=network.bias[1:],
+            shifts=_SHIFT_SCALE * shifts + fitted[-1] - fitted[:-1] @ centre,  # the chances sum to 1
+            slopes=_SLOPE_SCALE * slopes + fitted[0],
         )
-        for fitted in map(array, _path(tensor(inputs - centre), train.y, found, 0.001, progress))
-    ]
+        models.append(
+            Model(
+                network.mean, network.weights[0], float(network.bias[0]), hidden=network.hidden, guess=guess
+            )
+        )
+    return models
 
 
 def _path(

@@ -9,8 +9,8 @@ import numpy as np
 
 from fairviz.debias.change import levels_down
 from fairviz.debias.comparison import Candidate, Method, undominated
-from fairviz.debias.constrained import train_grid
-from fairviz.debias.figures import measure
+from fairviz.debias.constrained import gammas, train_grid
+from fairviz.debias.figures import gaps, measure
 from fairviz.debias.groups import Family, Groups, find_groups
 from fairviz.debias.inlp import Projector
 from fairviz.debias.leace import fit_leace
@@ -23,7 +23,7 @@ from fairviz.debias.thresholds import TARGETS, common_thresholds, equalised_mode
 from fairviz.progress import Progress
 
 INLP_STEPS = 30
-_SLACKS = (1.0, 0.5, 0.3, 0.2, 0.1, 0.03)
+_SLACK_SHARES = (0.8, 0.5, 0.3, 0.15, 0.05, 0.01)  # of the slack that the baseline reaches
 _CLASS_WEIGHTS = (1.0, 2.0, 3.0)
 _SPENT = 0.75  # INLP stops once dev F1 is below this share of the baseline's
 
@@ -101,7 +101,11 @@ def _inlp(
 def _constrained(
     bench: Bench, family: Family, network: Network | None, progress: Progress
 ) -> Iterable[Tried]:
-    weights, slacks = zip(*product(_CLASS_WEIGHTS, _SLACKS), strict=True)
+    y, groups = bench.train.y, find_groups(bench.train.Z, family).with_any(bench.train.y)
+    gap = gaps(groups.cells, groups.per_cell(y), groups.per_cell(y & bench.baseline.predict(bench.train.X)))
+    reached = np.max(gammas(groups, y) * np.abs(gap))
+    rounded = [float(f"{share * reached:.2g}") for share in _SLACK_SHARES]
+    weights, slacks = zip(*product(_CLASS_WEIGHTS, rounded), strict=True)
     models = train_grid(bench.train, slacks, family, network, class_weights=weights, progress=progress).models
     settings = [
         f"slack {slack:g}, positives weighted {weight:g}"
