@@ -12,6 +12,7 @@ from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
 T = TypeVar("T")
+CONNECT_SECONDS = 10
 
 
 def sweep(
@@ -44,7 +45,7 @@ def scheduler(address: str | None) -> Iterator[None]:
     except ImportError:
         raise InputError('A scheduler needs Dask. In the fairviz folder run: pip install ".[dask]"') from None
     try:
-        client = Client(address, timeout=10)
+        client = Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
     with client, joblib.parallel_config(backend="dask"):

@@ -71,8 +71,8 @@ def _inlp(args: argparse.Namespace, data: Labelled) -> Result:
     steps = [
         {"step": each.step, "rank": each.rank}
         | results.figures(each.audit)
-        | {"single_leakage": each.single_leak and each.single_leak.auc}
-        | {"intersection_leakage": each.intersection_leak and each.intersection_leak.auc}
+        | {"single_leakage": each.single_leak.auc if each.single_leak else None}
+        | {"intersection_leakage": each.intersection_leak.auc if each.intersection_leak else None}
         for each in (stage.step for stage in stages)
     ]
     stopped = stages[-1].step.stopped

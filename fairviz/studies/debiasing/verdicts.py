@@ -1,6 +1,7 @@
 """The one result that every debiasing page, report and command shows: some predictions, audited."""
 
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -36,7 +37,9 @@ class Verdict:
         if self.changes is None or self.before is None:
             return replace(self, audit=cut(self.audit))
         each = {f.name: getattr(self.changes, f.name) for f in fields(self.changes)}
-        per_group = {name: value[keep] for name, value in each.items() if isinstance(value, np.ndarray)}
+        per_group: dict[str, Any] = {
+            name: value[keep] for name, value in each.items() if isinstance(value, np.ndarray)
+        }
         changes = replace(self.changes, groups=groups, **per_group)
         return replace(self, audit=cut(self.audit), before=cut(self.before), changes=changes)
 

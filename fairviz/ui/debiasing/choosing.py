@@ -22,10 +22,9 @@ def invite(question: str, data: Labelled, seed: int) -> None:
         f"Each learns from {len(data.train):,} training rows. The best is chosen on {len(data.dev):,} dev rows and "
         f"only then measured on {len(data.test):,} test rows. You can leave this page while it runs.",
     )
-    started = data.example or running.known(comparing.sweep, data, seed)
-    if (started or st.button("Run all methods", type="primary")) and running.attempt(
-        comparing.sweep, data, seed
-    ):
+    started = bool(data.example) or running.known(comparing.sweep, data, seed)
+    started = started or st.button("Run all methods", type="primary")
+    if started and running.attempt(comparing.sweep, data, seed) is not None:
         st.rerun()
     methods()
     running.halt()

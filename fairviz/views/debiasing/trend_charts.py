@@ -97,9 +97,9 @@ def _outcome_panels(audits: Sequence[Audit]) -> list[tuple[str, Sequence[Line], 
 def inlp(stages: Sequence[Stage], at: int, last: int, columns: int = 4) -> Figure:
     steps = [each.step for each in stages]
     leaks = [
-        Line([each.single_leak and each.single_leak.auc for each in steps], "one attribute"),
+        Line([each.single_leak.auc if each.single_leak else None for each in steps], "one attribute"),
         Line(
-            [each.intersection_leak and each.intersection_leak.auc for each in steps],
+            [each.intersection_leak.auc if each.intersection_leak else None for each in steps],
             "combination",
             SECOND,
             "dash",

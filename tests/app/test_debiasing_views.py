@@ -1,0 +1,120 @@
+import numpy as np
+import pandas as pd
+import pytest
+from plotly.graph_objects import Figure
+
+from fairviz import data, debias
+from fairviz.studies.debiasing import auditing, comparing, embedding, erasing, training
+from fairviz.studies.debiasing.settings import (
+    AuditSettings,
+    ConstraintSettings,
+    InlpSettings,
+    threshold_option,
+)
+from fairviz.studies.debiasing.verdicts import Verdict
+from fairviz.views import style
+from fairviz.views.debiasing import (
+    comparison,
+    group_charts,
+    point_charts,
+    sentences,
+    tables,
+    trend_charts,
+    words,
+)
+
+
+@pytest.fixture(scope="module")
+def rows(people):
+    choices = data.LabelledChoices(label="hired", attributes=(data.Attribute("sex"), data.Attribute("age")))
+    return data.load_labelled(data.Source("people.csv", people.to_csv(index=False).encode()), choices)
+
+
+@pytest.fixture(scope="module")
+def stages(rows):
+    return list(erasing.inlp(rows, InlpSettings()))
+
+
+@pytest.fixture(scope="module")
+def swept(rows):
+    return comparing.sweep(rows, 0)
+
+
+def test_every_figure_is_valid_plotly(rows, stages, swept):
+    grid = training.constraints(rows, ConstraintSettings())
+    tight, last = grid.on[0.05], stages[-1].verdict
+    figures = [
+        group_charts.gaps(stages[0].verdict.audit),
+        group_charts.gaps(last.audit, last.before, None),
+        group_charts.lattice(last.audit),
+        group_charts.moves(last.changes),
+        *(group_charts.allowed(each.fit, 20) for each in (grid.off, tight)),
+        *(trend_charts.multipliers(each.fit) for each in (grid.off, tight)),
+        trend_charts.inlp(stages, 1, 10),
+        trend_charts.slacks(grid, tight, columns=2),
+        point_charts.before_and_after(embedding.plane(rows, last.model, "pca"), rows.Z["sex"]),
+        comparison.frontier(swept, 0.05, 3),
+        comparison.variants(swept),
+    ]
+    for figure in figures:
+        assert Figure(style.enlarged(figure).to_dict()).data
+
+
+def test_points_collapse_along_the_direction_removed(stages):
+    scene = stages[1].collapse
+    assert np.abs(scene.after).max() < 1e-4 * np.abs(scene.before).max()
+
+
+def test_before_and_after_share_their_axes(rows, stages):
+    untouched, erased = (embedding.plane(rows, stages[i].verdict.model, "pca") for i in (0, -1))
+    assert np.array_equal(untouched.before, untouched.after) and np.array_equal(
+        erased.before, untouched.before
+    )
+    assert erased.after.std(axis=0).max() < 1e-3 < erased.before.std(axis=0).min()
+
+
+def test_umap_can_be_stopped(rows, stages):
+    def stop(share, doing):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        embedding.plane(rows, stages[1].verdict.model, "umap", stop)
+
+
+def test_the_sample_keeps_each_groups_share():
+    Z = pd.DataFrame({"a": ["rare"] * 100 + ["common"] * 9_900})
+    assert (embedding.sample(Z, 500) < 100).sum() == 5
+
+
+def test_only_chosen_models_are_seen_on_test(rows, swept):
+    selection = comparing.select(rows, swept, 0.05)
+    on_test = [n for n in range(len(swept.models)) if comparing.rows_for(swept, selection, n) == "test"]
+    assert len(on_test) == 1 + len(selection.choices) < len(swept.models)
+
+
+def test_a_large_gap_in_a_tiny_group_does_not_lead():
+    Z = pd.DataFrame({"g": ["tiny"] + ["behind"] * 400 + ["ahead"] * 400})
+    found = np.r_[False, np.arange(400) < 200, np.arange(400) < 320]
+    audit = debias.audit(np.ones(801, bool), found, debias.find_groups(Z))
+    assert list(tables.ranked(audit)["short"]) == ["behind", "ahead", "tiny"]
+    said = sentences.finding(Verdict("It", "all", np.arange(801), found, audit))
+    assert said == "It finds 50% of the true positives among “behind”, against 65% overall."
+
+
+def test_missed_rows_are_the_groups_false_negatives(rows, people):
+    verdict = auditing.audit(rows, auditing.scores(rows, False), 0.5, AuditSettings())
+    group = verdict.audit.groups.keys.index((("sex", "woman"), ("age", "older")))
+    expected = people.query("sex == 'woman' and age == 'older' and hired == 'yes' and score < 0.5")
+    assert list(auditing.wronged_rows(rows, verdict, group).index) == list(expected.index + 2)
+
+
+def test_vague_values_keep_their_attribute():
+    keys = [(("sex", "Female"), ("race", "Other")), (("born", "Peru"), ("kids", "2")), (("lives", "Peru"),)]
+    assert words.short_names(keys) == ["Female · race: Other", "born: Peru · kids: 2", "lives: Peru"]
+
+
+@pytest.mark.parametrize("scores", [[1, 10], [-3.2, 7.7], [3e8, 9e8], [2e-7, 9e-7], [5, 5], [1.5, 1.6]])
+def test_the_threshold_slider_spans_any_scores(scores):
+    option = threshold_option(np.array(scores, float), None)
+    assert option.low <= min(scores) and max(scores) <= option.high and option.allows(option.default)
+    assert 1 <= round((option.high - option.low) / option.step) <= 102
