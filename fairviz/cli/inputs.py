@@ -152,7 +152,7 @@ def _add_vectors(add: Any) -> None:
 
 def _add_reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading FILE").add_argument
-    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first with rows)")
+    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first with a table)")
     add("--header-row", type=int, metavar="N", help="the row of column names, or 0 for none (default: found)")
     add("--decimal", choices=list(DECIMAL_MARKS), help="the decimal mark, where 1.234 could mean either")
 

@@ -20,7 +20,7 @@ def is_binned(table: Table, attribute: Attribute) -> bool:
     if attribute.cuts is not None or attribute.keep:
         return bool(attribute.cuts)
     profile = table.profile(attribute.column)
-    return profile.kind == "number" and profile.distinct > FEW
+    return profile.numerals > 0.5 and profile.distinct > FEW
 
 
 def check_attributes(table: Table, attributes: tuple[Attribute, ...]) -> None:
@@ -32,7 +32,7 @@ def check_attributes(table: Table, attributes: tuple[Attribute, ...]) -> None:
     limits.check(len(attributes), limits.ATTRIBUTES, "There are {} attributes", "Choose fewer.")
     for each in attributes:
         count = table.count_distinct(each.column)
-        if each.cuts and table.profile(each.column).kind != "number":
+        if each.cuts and table.profile(each.column).numerals <= 0.5:
             raise InputError(f'"{each.column}" does not hold numbers, so it cannot be cut into bins.')
         if not each.cuts and count > max(FEW, table.n / 2) and roles.is_identifier(table, each.column):
             raise InputError(

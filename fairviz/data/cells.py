@@ -10,7 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 # These stand for a missing value among numbers only. Among words, "NA" may be Namibia.
-PLACEHOLDERS = frozenset({"na", "n/a", "#n/a", "nan", "none", "null", "?", "-", "--", ".", "<na>"})
+PLACEHOLDERS = frozenset(
+    {"na", "n/a", "#n/a", "nan", "none", "null", "unknown", "missing", "?", "-", "--", ".", "<na>"}
+)
 NUMBER = re.compile(r"[$€£]?[-+−]?(\d[\d.,' ]*|[.,]\d+)(e[-+]?\d+)? ?[%$€£°]?", re.IGNORECASE)
 SPACE = " \t\r\n\0\u00a0\u202f\u200b\u3000\ufeff"
 

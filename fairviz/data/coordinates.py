@@ -80,7 +80,7 @@ def read_coordinates(
         names = tuple(f"{columns[0]} {i}" for i in range(1, points.shape[1] + 1))
     else:
         limits.check_matrix(table.n, len(columns), table.name)
-        points = np.column_stack([sieve.numbers(column) for column in columns])
+        points = np.column_stack([sieve.numbers(column, small=geographic) for column in columns])
     sieve.drop(
         ~(np.abs(points) < 1e150).all(axis=1), "a coordinate is not finite, or too large to measure from"
     )

@@ -50,19 +50,21 @@ def read_costs(
 def _long_columns(table: Table, points: Table) -> tuple[str, ...]:
     """Point, site and cost if the file lists pairs, and () if it is a matrix."""
     kinds = {table.profile(name).kind for name in table.columns}
-    if not 3 <= len(table.columns) <= 12 or not (table.has_header or "text" in kinds):
+    hinted = any(roles.sounds_like(name, "cost", "origin") for name in table.columns)
+    if not 3 <= len(table.columns) <= 12 or not (hinted or "text" in kinds):
         return ()
     costs = roles.named(table, "cost", "number")
-    free = [name for name in key_columns(table) if name not in costs + roles.named(table, "weight", "number")]
+    free = [name for name in key_columns(table) if name not in costs]
     keys = {name: table.texts(name) for name in free}
     distinct = {name: pd.unique(values) for name, values in keys.items()}
     matched = {
         name: best_key(points, each)[1] for name, each in distinct.items() if len(each) <= 2 * points.n
     }
 
-    def as_point(name: str) -> tuple[bool, bool, int, int]:
+    def as_point(name: str) -> tuple[bool, int, int, int]:
         mostly = 2 * matched[name] > len(distinct[name])
-        return mostly, roles.sounds_like(name, "origin"), matched[name], -table.columns.index(name)
+        hint = roles.sounds_like(name, "origin") + bool(points.lookup(name)) - roles.sounds_like(name, "site")
+        return mostly, hint, matched[name], -table.columns.index(name)
 
     def as_site(name: str) -> tuple[bool, bool, int]:
         pairs = pd.DataFrame({"point": keys[point], "site": keys[name]}).drop_duplicates()

@@ -19,7 +19,7 @@ from fairviz.data.table import Table
 from fairviz.errors import InputError
 from fairviz.progress import Progress
 
-WORD_VECTOR = re.compile(r"\S+( -?\d[\d.eE+-]*){2,}\s*")
+WORD_VECTOR = re.compile(r"(-?[\d.eE+-]+|\S+ -?\d[\d.eE+-]*)( -?\d[\d.eE+-]*)+\s*")
 
 
 def as_utf8(source: Source) -> bytes:
@@ -57,7 +57,7 @@ def _read(source: Source, content: bytes, header_row: int | None, progress: Prog
         head.append(row)
         line_ends.append(reader.line_num)
     if word_vectors:  # word2vec starts with a line of two counts, and GloVe does not
-        layout = Layout(int(not WORD_VECTOR.fullmatch(lines[0])), None, len(head[-1] or head[0]))
+        layout = Layout(int(len(head[0]) < len(head[-1])), None, len(head[-1] or head[0]))
     else:
         lone_column = source.suffix == ".tsv" and all(len(row) < 2 for row in head)
         if header_row is None and lone_column:  # the Embedding Projector gives one column no header

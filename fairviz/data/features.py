@@ -31,10 +31,7 @@ def why_unusable(table: Table, column: str) -> str | None:
     if profile.kind == "text" and profile.distinct > FEW:
         text = cells.texts(table.sample[column]).drop_null()
         words = text.filter(~numerals.is_numeral(text))
-        if (
-            len(words) < 0.7 * len(text)
-            or pc.all(pc.match_substring_regex(words, r"^-?[\d.,]+ ?\D+$")).as_py()
-        ):
+        if profile.numerals > 0.3 or pc.all(pc.match_substring_regex(words, r"^-?[\d.,]+ ?\D+$")).as_py():
             return f'mixes numbers with text such as "{words[0].as_py()[:40]}"; leave only the numbers'
         if profile.distinct > profile.filled / 2:
             return "has different text in most rows; embed it as text instead"

@@ -138,6 +138,8 @@ def _features(table: Table, taken: set[str], label: str) -> tuple[str, ...]:
     if lists := [name for name in free if table.profile(name).kind == "list"]:
         return (lists[0],)
     usable = [name for name in free if not why_unusable(table, name) and not _restates(table, name, label)]
+    if _texts(table) and all(roles.sounds_like(name, "attribute") for name in usable):
+        return ()  # a model is meant to read the text, not the demographics left over
     series = roles.longest_series([name for name in usable if table.profile(name).kind == "number"])
     return tuple(series if len(series) >= 16 else usable)
 

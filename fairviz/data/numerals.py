@@ -48,7 +48,9 @@ def marks_shown(column: pa.ChunkedArray) -> set[str]:
     return _shown(_fits(_bare(column)))
 
 
-def parse(column: pa.ChunkedArray, chosen: str | None, file_marks: Callable[[], set[str]]) -> np.ndarray:
+def parse(
+    column: pa.ChunkedArray, chosen: str | None, file_marks: Callable[[], set[str]], small: bool = False
+) -> np.ndarray:
     """Floats, with NaN for every cell that holds no number."""
     if is_typed_number(column) or pa.types.is_boolean(column.type):
         return column.cast(pa.float64(), safe=False).to_numpy()
@@ -57,7 +59,7 @@ def parse(column: pa.ChunkedArray, chosen: str | None, file_marks: Callable[[], 
         return clean.to_numpy()
     text = _bare(column)
     fits = _fits(text)
-    shown = _shown(fits)
+    shown = set(GROUPING) if small else _shown(fits)
     both = fits["."] & fits[","]
     doubtful = {mark: both & _flags(pc.match_substring(text, mark)) for mark in GROUPING}
     # 987 beside 1.234, and no other decimals, smells of thousands whatever the other columns do.

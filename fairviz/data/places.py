@@ -155,6 +155,12 @@ def _notes(table: Table, chosen: PlacesChoices, has_costs: bool) -> list[str]:
         and any(roles.sounds_like(name, "latitude") for name in columns)
     ):
         notes.append("Degrees are used as plain numbers. For true distances, choose latitude and longitude.")
+    used = {*columns, chosen.weight, chosen.id}
+    on_a_map = chosen.metric == "haversine" or not columns or roles.sounds_like(columns[0], "x")
+    if not on_a_map and (
+        rest := [n for n in table.columns if n not in used and table.profile(n).kind == "number"]
+    ):
+        notes.append(f"These numeric columns are not used: {cells.quoted(rest)}.")
     spare = [name for name in roles.named(table, "weight", "number") if name not in columns]
     if chosen.weight:
         notes.append(f'Each row counts as much as its "{chosen.weight}".')
@@ -209,7 +215,7 @@ def _with_costs(places: Places, travel: Costs, offered: Table | None, sieve: Sie
 def _with_existing(places: Places, source: Source, decimal: str | None, notes: list[str]) -> Places:
     """Existing sites are found among the candidates, or join them."""
     known = sites.known_sites(places)
-    table = sites.read_site_names(source, known, decimal)
+    table = sites.read_sites(source, known, decimal)
     chosen = sites.sites_meant(table, places)
     if places.costs is None and known.points is not None:
         _, first = np.unique(chosen, axis=0, return_index=True)

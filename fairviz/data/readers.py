@@ -121,7 +121,12 @@ def _workbook(source: Source, reading: Reading, progress: Progress) -> Table:
         names = book.sheet_names
         wanted = [name for name in names if not reading.sheet or cells.key(name) == cells.key(reading.sheet)]
         sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
-        sheet = next((each for each in sheets if each.height > 1), None)
+        sheet = None
+        for each in sheets:  # a cover sheet of notes has one column, or hardly any rows
+            if each.height > 2 and each.width > 1:
+                sheet = each
+                break
+            sheet = sheet or (each if each.height > 1 else None)
         if sheet is None:
             which = f' called "{reading.sheet}"' if reading.sheet else ""
             raise InputError(f"{source.name} has no sheet{which} with rows. It has {cells.quoted(names)}.")
@@ -168,7 +173,7 @@ def _typed(name: str, data: pa.Table) -> Table:
     """A table from a format that knows its own types. Rows count from 1."""
     while any(pa.types.is_struct(each.type) for each in data.schema):
         data = data.flatten()
-    columns, names = [], []
+    columns, names, skipped = [], [], []
     for i, (title, column) in enumerate(zip(data.column_names, data.columns, strict=True), 1):
         if pa.types.is_dictionary(column.type):
             column = column.cast(column.type.value_type)
@@ -176,10 +181,21 @@ def _typed(name: str, data: pa.Table) -> Table:
             column = column.cast(column.type.storage_type)
         if pa.types.is_float16(column.type):
             column = column.cast(pa.float32())
-        if "binary" not in str(column.type):  # images and the like
+        if _is_usable(column.type):
             columns.append(column)
             names.append(cells.tidy(title) or f"column {i}")
-    return Table(name, pa.table(columns, names), np.arange(1, data.num_rows + 1))
+        else:
+            skipped.append(title)
+    notes = (f"These columns hold no numbers, words or vectors: {cells.quoted(skipped)}.",) if skipped else ()
+    return Table(name, pa.table(columns, names), np.arange(1, data.num_rows + 1), notes=notes)
+
+
+def _is_usable(kind: pa.DataType) -> bool:
+    """Not images, lists of words, and the like."""
+    if not pa.types.is_nested(kind):
+        return "binary" not in str(kind)
+    inner = getattr(kind, "value_type", pa.null())
+    return pa.types.is_floating(inner) or pa.types.is_integer(inner)
 
 
 READERS: dict[str, Callable[[Source, Reading, Progress], Table]] = {

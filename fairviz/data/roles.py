@@ -30,11 +30,12 @@ NAMES = {
     "name": r"\b(name|title|station|standort|description|site|place|label)\b",
     "latitude": r"\b(lat|latitude|latitud|breitengrad|breite|latitudine|intptlat)\b",
     "longitude": r"\b(lon|lng|long|longitude|longitud|längengrad|laengengrad|länge|longitudine|intptlong?)\b",
-    "x": r"^(x|easting)\b|\bx$",
-    "y": r"^(y|northing)\b|\by$",
+    "x": r"^(x|easting)\b(?! \d)|\bx$",
+    "y": r"^(y|northing)\b(?! \d)|\by$",
     "address": r"\b(address|adresse|street|strasse|location|zip|zipcode|postal|postcode)\b",
     "cost": r"\b(cost|costs|distance|dist|time|duration|minutes|seconds|km|miles|meters|metres|length)\b",
     "origin": r"\b(from|origin|source|point|home|demand|client|customer)\b",
+    "site": r"\b(to|site|facility|depot|store|candidate|center|centre)\b",
 }
 SPLITS = {
     **dict.fromkeys(("train", "training"), 0),
@@ -76,11 +77,12 @@ def is_identifier(table: Table, name: str) -> bool:
     profile = table.profile(name)
     if sounds_like(name, "id") or is_row_number(table, name):
         return True
-    if profile.kind == "list" or (profile.kind == "number" and not profile.whole):
+    if profile.kind == "list" or (cells.is_typed_number(table.data[name]) and not profile.whole):
         return False
-    if profile.unique and re.search(r"(id|key|\bno|\bnr|number|code)$", words(name)):
+    counted = profile.whole or profile.kind == "text"
+    if counted and profile.unique and re.search(r"(id|key|\bno|\bnr|number|code)$", words(name)):
         return True
-    padded = pc.match_substring_regex(cells.texts(table.sample[name]), r"^0\d+$")
+    padded = pc.match_substring_regex(cells.texts(table.sample[name]), r"^0(\d+|\d{3,}\.\d+)$")
     return profile.distinct > profile.filled / 2 and bool(pc.any(padded).as_py())
 
 

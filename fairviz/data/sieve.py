@@ -27,9 +27,11 @@ class Sieve:
             self.reasons[position] = reason if isinstance(reason, str) else reason(position)
         self.used &= ~rows
 
-    def numbers(self, column: str, missing: tuple[str, ...] = (), gaps: bool = False) -> np.ndarray:
+    def numbers(
+        self, column: str, missing: tuple[str, ...] = (), gaps: bool = False, small: bool = False
+    ) -> np.ndarray:
         """The column's numbers. Rows without one are left out; with `gaps`, missing ones stay, as NaN."""
-        values = self.table.numbers(column)
+        values = self.table.numbers(column, small)
         if missing:
             marks = pd.to_numeric(pd.Series(missing), errors="coerce").to_numpy(float)
             values = np.where(np.isin(values, marks), np.nan, values)

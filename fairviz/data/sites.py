@@ -1,5 +1,6 @@
 """Files of sites: candidates, existing sites, and plans made elsewhere."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,8 @@ from fairviz.data.sieve import Sieve
 from fairviz.data.source import Source
 from fairviz.data.table import Table
 from fairviz.errors import InputError
+
+MEASURES = ("x", "y", "latitude", "longitude", "weight")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +47,9 @@ def names_of(table: Table, column: str, prefix: str = "") -> np.ndarray:
 
 def key_columns(table: Table) -> list[str]:
     """The columns that could name rows."""
+    measures = [name for role in MEASURES for name in roles.named(table, role, "number")]
     plain = [name for name in table.columns if table.profile(name).kind in ("text", "number")]
+    plain = [name for name in plain if name not in measures or roles.sounds_like(name, "id")]
     return [
         name for name in plain if not cells.is_typed_number(table.data[name]) or table.profile(name).whole
     ][:64]
@@ -121,18 +126,23 @@ def match_sites(table: Table, known: Sites, columns: tuple[str, ...], geographic
     return found
 
 
-def read_site_names(source: Source, known: Sites, decimal: str | None = None) -> Table:
+def read_sites(source: Source, known: Sites, decimal: str | None = None) -> Table:
     """A file of sites, where a bare list of names has no header to lose its first name to."""
-    bare = read_table(source, Reading(decimal=decimal, header_row=0))
-    if len(bare.columns) == 1 and locate(bare.texts(bare.columns[0])[:1], known.names)[0] >= 0:
-        return bare
-    return read_table(source, Reading(decimal=decimal))
+    with suppress(InputError):
+        bare = read_table(source, Reading(decimal=decimal, header_row=0))
+        if len(bare.columns) == 1 and locate(bare.texts(bare.columns[0])[:1], known.names)[0] >= 0:
+            return bare
+    table = read_table(source, Reading(decimal=decimal))
+    if "role" in table.columns and set(role := table.texts("role")) == {"site", "point"}:  # our own GeoJSON
+        return Table(table.name, table.data.filter(role == "site"), table.row_numbers[role == "site"])
+    return table
 
 
 def same_place(points: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """For each of a few points, the first row of `among` with the same coordinates, or -1."""
-    rows = [np.flatnonzero(np.isclose(among, point, rtol=1e-12, atol=0).all(axis=1)) for point in points]
-    return np.array([each[0] if each.size else -1 for each in rows], int)
+    """For each point, the first row of `among` with the same coordinates, or -1."""
+    near = np.flatnonzero(np.isin(among[:, 0], points[:, 0]))[::-1]
+    first = dict(zip(map(tuple, among[near].tolist()), near.tolist(), strict=True))
+    return np.array([first.get(tuple(point), -1) for point in points.tolist()], int)
 
 
 def known_sites(places: Places) -> Sites:
@@ -155,4 +165,4 @@ def sites_meant(table: Table, places: Places) -> np.ndarray:
 
 def read_plan(source: Source, places: Places) -> np.ndarray:
     """A plan made elsewhere: its centers' coordinates, or their columns in `places.costs` if it has any."""
-    return sites_meant(read_site_names(source, known_sites(places)), places)
+    return sites_meant(read_sites(source, known_sites(places)), places)

@@ -26,6 +26,7 @@ class Profile:
     distinct: int = 0
     filled: int = 0
     whole: bool = False  # digits only
+    numerals: float = 1.0  # the share of cells that hold a number
     words: float = 0.0  # in an average cell
 
     @property
@@ -113,10 +114,10 @@ class Table:
             self._counts[name] = pc.count_distinct(cells.texts(self.single(name))).as_py()
         return self._counts[name]
 
-    def numbers(self, name: str) -> np.ndarray:
-        """Floats, with NaN where a cell holds no number."""
+    def numbers(self, name: str, small: bool = False) -> np.ndarray:
+        """Floats, with NaN where a cell holds no number. `small` numbers, like degrees, have no thousands."""
         try:
-            return numerals.parse(self.single(name), self.decimal, lambda: self._marks)
+            return numerals.parse(self.single(name), self.decimal, lambda: self._marks, small)
         except numerals.Ambiguous as doubt:
             raise InputError(
                 f'{self.name}, row {self.row_numbers[doubt.position]}, column "{name}": '
@@ -174,11 +175,12 @@ def _profile(column: pa.ChunkedArray) -> Profile:
         return Profile("list")
     lower = pc.utf8_lower(text)
     real = lower.filter(pc.invert(pc.is_in(lower, pa.array(cells.PLACEHOLDERS))))
-    if len(real) and (numeral := numerals.is_numeral(real)).sum() >= min(
-        0.9 * len(real), max(len(real) - 1, 2)
-    ):
+    numeral = numerals.is_numeral(real)
+    if len(real) and numeral.sum() >= min(0.9 * len(real), max(len(real) - 1, 2)):
         real = real.filter(numeral)
         whole = pc.all(pc.match_substring_regex(real, r"^-?\d+([.,]00?)?$")).as_py()
         return Profile("number", len(pc.unique(real)), len(real), whole)
     words = pc.mean(pc.count_substring(text, " ")).as_py() + 1
-    return Profile("text", len(pc.unique(lower)), len(text), words=words)
+    return Profile(
+        "text", len(pc.unique(lower)), len(text), numerals=float(numeral.sum() / len(text)), words=words
+    )

@@ -124,6 +124,7 @@ def test_one_of_several_matrices_must_be_named():
 def test_a_sheet_can_be_chosen():
     def write(file):
         with pd.ExcelWriter(file) as book:
+            pd.DataFrame({"Notes": ["a", "b", "c"]}).to_excel(book, sheet_name="Cover", index=False)
             FRAME.to_excel(book, sheet_name="All", index=False)
             FRAME.head(7).to_excel(book, sheet_name="Few", index=False)
 

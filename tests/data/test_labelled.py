@@ -104,6 +104,11 @@ def test_bins_and_pools():
     assert load(people(900), attributes=("age",)).Z.age.value_counts().between(260, 340).all()
 
 
+def test_unknown_among_numbers_is_missing():
+    data = load(FRAME.assign(age=FRAME.age.astype(str).where(FRAME.age > 30, "unknown")), attributes=("age",))
+    assert data.Z.age.isna().tolist() == (FRAME.age <= 30).tolist() and data.Z.age.nunique() == 3
+
+
 @pytest.mark.parametrize("said", [("yes", "no"), (1, 0), (True, False)])
 def test_hard_predictions(said):
     data = load(FRAME.assign(guess=np.where(Y[::-1], *said)), prediction="guess", features=())

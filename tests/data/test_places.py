@@ -66,6 +66,19 @@ def test_impossible_and_unknown_places_are_left_out():
     assert reasons(load_places(geojson(point(1, 2), None))) == {2: "is not a point"}
 
 
+def test_degrees_have_no_thousands():
+    assert load_places(text("lat;lon\n52,521;13,411\n")).points.tolist() == [[52.521, 13.411]]
+
+
+def test_points_as_numpy_writes_them():
+    assert load_places(text("1 2\n3.5e+00 4\n", "p.txt")).points.tolist() == [[1, 2], [3.5, 4]]
+
+
+def test_numbered_points_and_sites_are_told_apart():
+    costs = text("facility,tract,cost\n1,1,5\n1,2,6\n2,1,1\n2,2,2\n")
+    assert load_places(text("id,x,y\n1,1,2\n2,3,4\n"), costs=costs).costs.tolist() == [[5, 1], [6, 2]]
+
+
 def test_longitudes_from_0_to_360():
     assert load_places(text("lat,lon\n1,170\n2,190\n3,350\n")).points[:, 1].tolist() == [170, -170, -10]
 
@@ -160,6 +173,15 @@ def test_plans():
     for source in (text("Longitude,Latitude\n7,2\n"), geojson(point(7, 2))):
         assert read_plan(source, globe).tolist() == [[2, 7]]
     assert read_plan(text("name\nCedar\nAsh\n"), plane).tolist() == [[6, 8], [0, 0]]
+
+
+def test_a_map_of_sites_and_points_gives_only_its_sites():
+    features = [
+        {"type": "Feature", "geometry": point(i, 2), "properties": {"role": role}}
+        for i, role in enumerate(["site", "point", "point"])
+    ]
+    source = text(json.dumps({"type": "FeatureCollection", "features": features}), "plan.geojson")
+    assert read_plan(source, load_places(lines("lat,lon\n", "{lat},{lon}"))).tolist() == [[2, 0]]
 
 
 def test_clicked_points():

@@ -60,7 +60,7 @@ def advance(draft: Draft, form: Callable[[Draft, Survey | None], None]) -> None:
         except InputError as error:
             draft.loaded = None
             cause = re.sub(r" \(--[^)]*\)", "", str(error))  # the command line's flags
-            layout.error(f"{cause}\nThe data described above stays in use.")
+            layout.error(f"{cause}\nNothing new was loaded, and the data described above stays in use.")
     with below:
         if draft.loaded and session.desk(draft.half).showing != session.OWN:
             layout.note("An example is in use. To go back to your own data, choose it in the sidebar.")

@@ -48,7 +48,7 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
     name.text(attribute.column)
     here = partial("{}.{}".format, attribute.column)
     cuts = _cuts_in_use(attribute)
-    if survey.kinds[attribute.column] == "number" and (
+    if (cuts or survey.kinds[attribute.column] == "number") and (
         cuts or attribute.cuts is not None or len(survey.values.get(attribute.column, range(3))) > 2
     ):
         with first:

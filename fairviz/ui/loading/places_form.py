@@ -42,7 +42,7 @@ def _position(draft: Draft, survey: Survey) -> None:
         more = {"format_func": METRICS.get, "help": help}
         field(
             st.selectbox,
-            "Distance",
+            "Map" if survey.cost_columns else "Distance",
             chosen.metric,
             lambda metric: place(*columns, metric=metric),
             list(METRICS),
