@@ -3,7 +3,8 @@
     python -m benchmarks.cluster_paper DATA [--cases FOLDER]
 
 DATA holds reference/ with iris.csv, diabetes.csv, nsl_kdd.csv.gz and sf_network_distances.csv. The cases are
-JSON files of small instances with known answers, by default in cases/clustering beside DATA. Exits 1 on a miss.
+JSON files of small instances with known answers, by default in cases/clustering beside DATA.
+It exits 1 on a miss.
 """
 
 import argparse
@@ -39,7 +40,7 @@ def compare(title: str, problem: Problem, ks: range | tuple[int, ...], allowance
         )
     met = worst_rho == 1 and worst_cost <= allowance
     yield (
-        f"{title}: rho at most {worst_rho:.3f}, at most {worst_cost:.1%} above k-median ({allowance:.0%} allowed)",
+        f"{title}: rho <= {worst_rho:.3f}, cost <= k-median + {worst_cost:.1%} ({allowance:.0%} allowed)",
         met,
     )
 
@@ -92,8 +93,6 @@ def case(path: Path) -> Check:
             "lp_value": ("lp", "lp_value"),
         }.get(name, name.replace("centers", "center_indices").split("_", 1))
         found: Any = getattr(solve(problem, given["k"], method, fill=False), field)
-        if name == "kmedian_centers":  # the points at 0 and at 1 weigh the same, so two plans tie
-            found, expected = (problem.distances(each).min(axis=0).sum() for each in (found, expected))
         if np.shape(found) != np.shape(expected) or not np.allclose(
             found, np.array(expected, float), rtol=1e-9
         ):

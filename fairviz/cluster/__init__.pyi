@@ -23,4 +23,4 @@ from .results import Swap as Swap
 from .results import SwapHistory as SwapHistory
 from .solving import METHODS as METHODS
 from .solving import solve as solve
-from .solving import solve_many as solve_many
+from .sweeps import solve_many as solve_many

@@ -22,23 +22,26 @@ def worst_block(
     *few, everyone = stages(problem.sites)
     found: tuple[float, int] = (floor, -1)
     for among in few:
-        found = _worst_among(problem, among, present, k, found)
+        found = worst_among(problem, among, present, k, found)
     progress(0.0, DOING)
     if search.shares == 1:
-        found = _worst_among(problem, everyone, present, k, found)
+        found = worst_among(problem, everyone, present, k, found)
     else:
         from fairviz.parallel import sweep
 
         jobs = [(problem, among, present, k, found) for among in search.share_out(everyone)]
-        results = sweep(_worst_among, jobs, progress, DOING, local_jobs=1)
+        results = sweep(worst_among, jobs, progress, DOING, local_jobs=1)
         found = max(results, key=lambda result: (result[0], -result[1]))
     return found[0], found[1] if found[1] >= 0 else None
 
 
-def _worst_among(
+def worst_among(
     problem: Problem, among: np.ndarray, present: np.ndarray, k: int, found: tuple[float, int]
 ) -> tuple[float, int]:
-    """Measure the best supported candidate, rule out those that cannot match it, and repeat."""
+    """Improve on the rho and candidate `found` (-1 for none) with some candidates.
+
+    Measure the best supported, rule out those that cannot match it, and repeat.
+    """
     search, need = problem.search(), problem.need(k)
     rho, worst = found
     while among.size:

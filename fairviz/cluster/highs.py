@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from multiprocessing import current_process
 from typing import Any
 
 import numpy as np
@@ -20,12 +21,13 @@ Solve = Callable[..., np.ndarray | None]
 @contextmanager
 def solver(pairs: int, heartbeat: Callable[[], None]) -> Iterator[Solve]:
     """Give a function with the arguments of SciPy's `milp`, which returns the solution or, if none, None."""
+    here = pairs <= INSTANT_PAIRS or current_process().daemon  # a Dask worker may not start processes
     with killable(heartbeat) as call:
 
         def solve(costs: np.ndarray, **program: Any) -> np.ndarray | None:
             heartbeat()
             run = partial(milp, costs, **program)
-            result = run() if pairs <= INSTANT_PAIRS else call(run)
+            result = run() if here else call(run)
             if result.status not in (0, 2):
                 raise InputError(f'The solver gave up ({result.message}). Use the method "proportional".')
             return result.x

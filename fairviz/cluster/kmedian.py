@@ -7,6 +7,7 @@ better ones. A large problem does that on a weighted sketch, and finishes the be
 import numpy as np
 
 from fairviz.cluster import rules
+from fairviz.cluster.additions import best_addition, no_ceilings
 from fairviz.cluster.layout import Layout
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.swaps import descend
@@ -22,7 +23,7 @@ def kmedian(problem: Problem, k: int, rng: np.random.Generator, progress: Progre
     problem.search(progress)
     start = scatter(problem, list(problem.fixed), k, rng)
     if not needs_sketch(problem, k):
-        return cheapest(_local_optima(problem, start, rng, progress)).centers
+        return _lowest_rows(cheapest(_local_optima(problem, start, rng, progress)))
     small, rows = sketch(Layout(problem, start), rng)
     optima = _local_optima(small, np.searchsorted(rows, start).tolist(), rng, part(progress, 0, 0.4))
     best = cheapest([Layout(problem, rows[each.centers].tolist()) for each in distinct(optima)[:3]])
@@ -40,6 +41,19 @@ def _local_optima(
             descend(Layout(problem, shaken), progress=part(progress, done / count, (done + 1) / count))
         )
     return optima
+
+
+def _lowest_rows(layout: Layout) -> list[int]:
+    """Where another candidate would do as well, the lower row takes the center."""
+    problem = layout.problem
+    for slot in layout.movable if problem.search().matrix is not None else ():
+        lower = problem.unopened(layout.centers)
+        found = best_addition(
+            problem, lower[lower < layout.centers[slot]], layout.without(slot), no_ceilings(problem)
+        )
+        if found and not rules.cheaper(layout.price, found[1]):
+            layout.swap(slot, found[0])
+    return layout.centers
 
 
 def tries(problem: Problem, k: int) -> int:
@@ -102,15 +116,18 @@ def sketch(layout: Layout, rng: np.random.Generator) -> tuple[Problem, np.ndarra
     if costs.any():
         odds = (odds + costs / costs.sum()) / 2
     size = SKETCH_PAIRS // min(len(problem.sites), SKETCH_SITES)
-    points = np.flatnonzero(problem.demand)
+    order = problem.search().neighbourly(layout.labels, layout.present)
+    points = order[problem.demand[order] > 0]
     weights = problem.demand[points]
-    if len(points) > size:
-        counts = rng.multinomial(size, odds[points] / odds.sum())
-        points = points[counts > 0]
-        weights = problem.demand[points] * counts[counts > 0] / odds[points]
+    if len(points) > size:  # evenly spaced along that order, which misses far less than independent draws
+        marks = (np.arange(size) + rng.random()) / size
+        running = np.cumsum(odds[points])
+        drawn, counts = np.unique(np.searchsorted(running, marks * running[-1]), return_counts=True)
+        points = points[drawn]
+        weights = problem.demand[points] * counts / odds[points]
     sites = problem.sites
     if len(sites) > SKETCH_SITES:
-        sites = _nearest_sites(problem, rng.permutation(points)[:SKETCH_SITES], rng)
+        sites = _nearest_sites(problem, points[:: -(-len(points) // SKETCH_SITES)], rng)
     rows = np.union1d(sites, layout.centers)
     return problem.subset(points, weights, rows), rows
 

@@ -1,7 +1,7 @@
 """The default: exactly k centers, at the lowest rho found, then the lowest cost found at that rho.
 
 Start from k-median, and stop if nothing blocks it. Otherwise repair it by single swaps and Local Capture,
-fall back to Greedy Capture if that is fairer, and take the swaps that lower the cost and keep rho. Do the
+fall back to Greedy Capture if that is better, and take the swaps that lower the cost and keep rho. Do the
 same from shaken copies of the best plan. With a metric and no existing sites, rho <= 1 + sqrt 2.
 """
 
@@ -16,10 +16,12 @@ from fairviz.cluster.kmedian import kmedian, needs_sketch, shake, sketch, tries
 from fairviz.cluster.layout import Layout
 from fairviz.cluster.local import local_capture
 from fairviz.cluster.problem import Problem
-from fairviz.cluster.swaps import SWEEPS, Cap, best_swap, descend
+from fairviz.cluster.swaps import SWEEPS, Cap, best_swap, descend, thorough
 from fairviz.progress import Progress, part, silent
 
 TIGHTENINGS = 20
+FINALISTS = 3
+"""Plans from a sketch that may be settled on every point: one that is fair there can just miss here."""
 
 
 @dataclass(frozen=True)
@@ -47,28 +49,33 @@ def proportional(
     if needs_sketch(problem, k):
         small, rows = sketch(cheap.layout, rng)
         start = Audited.of(small, np.searchsorted(rows, cheap.layout.centers).tolist())
-        outcomes = _explore(start, rng, part(progress, 0.5, 0.7))
-        starts = [rows[outcomes.layout.centers].tolist()]
         best = cheap
-        for each in starts:
-            best = best.or_better(_settle(Audited.of(problem, each), rng, part(progress, 0.7, 0.9)))
+        for outcome in _explore(start, rng, part(progress, 0.5, 0.7))[:FINALISTS]:
+            finalist = Audited.of(problem, rows[outcome.layout.centers].tolist())
+            if best.rho > 1 or finalist.layout.price[1] < 0.98 * best.layout.price[1]:
+                best = best.or_better(_settle(finalist, rng, part(progress, 0.7, 0.9)))
     else:
-        best = _explore(cheap, rng, part(progress, 0.5, 0.9))
-    if best.rho > 1:
+        best = _explore(cheap, rng, part(progress, 0.5, 0.9))[0]
+    if best.rho > 1 or problem.search().quick:
         greedy = Audited.of(problem, greedy_capture(problem, k, progress=part(progress, 0.9, 0.95)).centers)
-        best = best.or_better(_settle(greedy, rng, part(progress, 0.95, 1), best.rho))
+        if best.rho > 1 or best.or_better(greedy) is greedy:
+            best = best.or_better(_settle(greedy, rng, part(progress, 0.95, 1), best.rho))
     return best.layout.centers
 
 
-def _explore(start: Audited, rng: np.random.Generator, progress: Progress) -> Audited:
+def _explore(start: Audited, rng: np.random.Generator, progress: Progress) -> list[Audited]:
+    """The different plans that settling leads to, the best first."""
     problem = start.layout.problem
     count = max(1, tries(problem, len(start.layout.centers)) // 2)
     best = _settle(start, rng, part(progress, 0, 1 / count))
+    outcomes = {frozenset(best.layout.centers): best}
     for done in range(1, count):
-        stage = part(progress, done / count, (done + 1) / count)
         shaken = shake(best.layout if done % 3 else start.layout, rng, afresh=done % 4 == 1)
-        best = best.or_better(_settle(Audited.of(problem, shaken), rng, stage, best.rho))
-    return best
+        plan = _settle(
+            Audited.of(problem, shaken), rng, part(progress, done / count, (done + 1) / count), best.rho
+        )
+        best = best.or_better(outcomes.setdefault(frozenset(plan.layout.centers), plan))
+    return sorted(outcomes.values(), key=lambda each: (each is not best, each.rho, each.layout.price))
 
 
 def _settle(plan: Audited, rng: np.random.Generator, progress: Progress, wanted: float = np.inf) -> Audited:
@@ -99,10 +106,16 @@ def polish(problem: Problem, centers: list[int], rho: float, progress: Progress 
 
 def _one_swap(plan: Audited, cap: Cap, progress: Progress) -> Audited | None:
     """The cheapest plan under the cap that is one swap away."""
-    best, price = None, (np.inf, np.inf)
-    for slot in plan.layout.movable:
+    layout, hopes = plan.layout, []
+    cap.blocker(layout.present)
+    for slot in layout.movable:  # what each slot could cost at best, so that most need no audit
         progress(slot / cap.k, "Looking for a fairer swap")
-        if found := best_swap(plan.layout, slot, cap, price):
-            best, price = list(plan.layout.centers), found[1]
+        if found := best_swap(layout, slot, cap, (np.inf, np.inf), audit=False):
+            hopes.append((found[1], slot))
+    best, price = None, (np.inf, np.inf)
+    for hope, slot in sorted(hopes)[: None if thorough(cap.problem) else 3]:
+        progress(1.0, "Looking for a fairer swap")
+        if hope < price and (found := best_swap(layout, slot, cap, price)):
+            best, price = list(layout.centers), found[1]
             best[slot] = found[0]
     return None if best is None else Audited.of(cap.problem, best)

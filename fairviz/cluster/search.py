@@ -42,6 +42,10 @@ class Scan:
         self.quick = work <= QUICK_WORK  # whether every swap can afford a look at every candidate
         self.shares = int(np.clip(work // 3e10, 1, 64))  # how many jobs such a look is worth
 
+    def neighbourly(self, labels: np.ndarray, present: np.ndarray) -> np.ndarray:
+        """The points in an order that keeps like ones together, given their centers and distances."""
+        return np.lexsort((present, labels))
+
     def share_out(self, among: np.ndarray) -> list[np.ndarray]:
         return np.array_split(among, self.shares)
 

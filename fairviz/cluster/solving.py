@@ -1,21 +1,20 @@
 """The one door to every method."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from fairviz.cluster import checks, limits, sampling
 from fairviz.cluster.approvals import expanding_approvals
+from fairviz.cluster.auditing import describe
 from fairviz.cluster.greedy import greedy_capture, replay
 from fairviz.cluster.kmedian import kmedian
+from fairviz.cluster.layout import Layout
 from fairviz.cluster.local import local_capture, random_start
 from fairviz.cluster.plans import measure
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.proportional import proportional
-from fairviz.cluster.results import Choice, Plan, SwapHistory
+from fairviz.cluster.results import Choice, Plan, Swap, SwapHistory
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part, silent
 
@@ -56,6 +55,7 @@ def solve(
         )
     limits.check_method(working, k, method)
     limits.check_audit(problem, sample)
+    progress = _rising(progress)
     choosing, auditing = part(progress, 0, 0.9), part(progress, 0.9, 1)
 
     if method == "kmeans":
@@ -64,36 +64,19 @@ def solve(
         return measure(problem, method, kmeans(working, k, rng, choosing), k, sample, delta, seed, auditing)
     choice = _choose(working, k, method, fill, target_rho, time_limit, rng, choosing)
     centers = rows[choice.centers]
+    if method in ("proportional", "exact", "kmedian"):  # their order tells no story
+        centers[len(problem.fixed) :].sort()
     plan = measure(problem, method, centers, k, sample, delta, seed, auditing)
     plan = replace(plan, is_filled=np.arange(len(centers)) >= len(centers) - choice.filled)
     if choice.radii is not None:
         return replace(plan, history=replay(problem, centers.tolist(), choice.radii))
     if choice.swaps is not None:
         return replace(
-            plan, history=_renumber(choice.swaps, rows, problem.total_weight / working.total_weight)
+            plan, history=choice.swaps if sample is None else _in_full(problem, choice.swaps, rows, k)
         )
     if sample is not None:  # what was proved of the sample is not proved of the whole
         return replace(plan, proved=choice.proved and False, target_rho=choice.target_rho)
     return replace(plan, proved=choice.proved, lp_value=choice.lp_value, target_rho=choice.target_rho)
-
-
-def solve_many(
-    problem: Problem, jobs: Sequence[tuple[int, str]], *, progress: Progress = silent, **options: Any
-) -> Iterator[Plan | InputError]:
-    """Yield `solve(problem, k, method, **options)` for each (k, method) in order, computed side by side.
-
-    A job that is refused yields its error, so that one refusal does not lose the other plans.
-    """
-    from fairviz.parallel import sweep
-
-    return sweep(partial(_attempt, **options), [(problem, *job) for job in jobs], progress, "Making plans")
-
-
-def _attempt(problem: Problem, k: int, method: str, **options: Any) -> Plan | InputError:
-    try:
-        return solve(problem, k, method, **options)
-    except InputError as error:
-        return error
 
 
 def _choose(
@@ -126,15 +109,27 @@ def _choose(
     return Choice(proportional(problem, k, rng, progress))
 
 
-def _renumber(history: SwapHistory, rows: np.ndarray, scale: float) -> SwapHistory:
-    """Swaps made on a sample, in the rows and weights of the whole."""
-    swaps = (
-        replace(
-            swap,
-            opened=int(rows[swap.opened]),
-            closed=int(rows[swap.closed]),
-            coalition_weight=swap.coalition_weight * scale,
+def _rising(progress: Progress) -> Progress:
+    """Searches go back over their stages; a progress bar should not."""
+    furthest = 0.0
+
+    def report(share: float, doing: str) -> None:
+        nonlocal furthest
+        furthest = max(furthest, min(share, 1.0))
+        progress(furthest, doing)
+
+    return report
+
+
+def _in_full(problem: Problem, history: SwapHistory, rows: np.ndarray, k: int) -> SwapHistory:
+    """Swaps made on a sample, with the rows and coalitions of the whole. Their factors stay the sample's."""
+    start = rows[list(history.start)].tolist()
+    layout, swaps = Layout(problem, start), []
+    for swap in history.swaps:
+        opened, closed = int(rows[swap.opened]), int(rows[swap.closed])
+        audit = describe(problem, layout.present, k, swap.rho, opened)
+        swaps.append(
+            Swap(opened, closed, len(audit.coalition), audit.coalition_weight, swap.rho, swap.rho_after)
         )
-        for swap in history.swaps
-    )
-    return SwapHistory(tuple(rows[list(history.start)].tolist()), tuple(swaps))
+        layout.swap(layout.centers.index(closed), opened)
+    return SwapHistory(tuple(start), tuple(swaps))

@@ -8,7 +8,7 @@ import numpy as np
 
 from fairviz.cluster import rules
 from fairviz.cluster.additions import best_addition, no_ceilings
-from fairviz.cluster.auditing import worst_block
+from fairviz.cluster.auditing import worst_among, worst_block
 from fairviz.cluster.layout import Layout
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.rules import Price
@@ -16,57 +16,61 @@ from fairviz.progress import Progress, silent
 
 SWEEPS = 30
 SETTLED = 2e-4
-"""Without a kept matrix, the search ends when a sweep over all centers saves less than this share."""
+"""Among many sites, the search ends when a sweep saves less than this share, or ten times it under a cap."""
+REFUSALS = 8
+"""Among many sites, a center stays put once this many of its swaps have been blocked in a row."""
 NEARBY = 48
 """Where a look at every candidate is slow, a center may move to this many, in the middle of its points."""
 
 
 class Cap:
-    """A limit on rho, and the candidates that lately blocked a plan, which are asked first."""
+    """A limit on rho, and the candidates that have blocked a plan so far, which are asked first."""
 
     def __init__(self, problem: Problem, k: int, rho: float = 1.0) -> None:
         self.problem, self.k, self.rho = problem, k, rho
-        self.need = problem.need(k)
-        self.recent: list[int] = []
+        self.blockers = np.empty(0, np.intp)
 
-    def gainers(self, present: np.ndarray, offered: np.ndarray) -> np.ndarray:
-        return self.problem.demand * (rules.ratios(present, offered) >= rules.beyond(self.rho))
-
-    def blocker(self, present: np.ndarray) -> int | None:
-        search = self.problem.search()
-        for each in self.recent:
-            if self.gainers(present, search.distances([each])[0]).sum() >= self.need:
-                found: int | None = each
-                break
-        else:
-            found = worst_block(self.problem, present, self.k, floor=self.rho)[1]
-        if found is not None:
-            self.recent = list(dict.fromkeys([found, *self.recent]))[:12]
-        return found
+    def blocker(self, present: np.ndarray, audit: bool = True) -> int | None:
+        """A candidate that blocks at the cap. Without `audit`, only earlier blockers are asked."""
+        found = worst_among(self.problem, self.blockers, present, self.k, (self.rho, -1))[1]
+        if found >= 0:
+            return found
+        new = worst_block(self.problem, present, self.k, floor=self.rho)[1] if audit else None
+        if new is not None:
+            self.blockers = np.append(self.blockers, new)
+        return new
 
     def answers(self, among: np.ndarray, present: np.ndarray, blocker: int) -> np.ndarray:
         """The candidates whose opening may stop `blocker` from blocking."""
         search = self.problem.search()
         offered = search.distances([blocker])[0]
-        members = self.gainers(present, offered)
-        excess = members.sum() * (1 - rules.MARGIN) - self.need
+        members = self.problem.demand * (rules.ratios(present, offered) >= rules.beyond(self.rho))
+        excess = members.sum() * (1 - rules.MARGIN) - self.problem.need(self.k)
         with np.errstate(over="ignore"):
             content = np.nextafter(offered * (self.rho * (1 + rules.MARGIN)), np.inf)
         return np.sort(search.shortlist(among, content, members, excess))
 
 
-def best_swap(layout: Layout, slot: int, cap: Cap | None, to_beat: Price) -> tuple[int, Price] | None:
+def thorough(problem: Problem) -> bool:
+    """Whether the sites are few enough to follow up every swap."""
+    return len(problem.sites) <= 2_500 and problem.search().quick
+
+
+def best_swap(
+    layout: Layout, slot: int, cap: Cap | None, to_beat: Price, audit: bool = True
+) -> tuple[int, Price] | None:
     """The cheapest center for `slot` that beats a price and keeps to the cap."""
     problem = layout.problem
     present, among = layout.without(slot), problem.unopened(layout.centers)
     if not problem.search().quick:
-        blockers = among[np.isin(among, cap.recent if cap else [])]
+        blockers = among[np.isin(among, cap.blockers if cap else [])]
         among = np.union1d(_nearby(layout, slot, among), blockers)
     ceilings = no_ceilings(problem)
-    while found := best_addition(problem, among, present, ceilings, to_beat):
-        if cap is None:
+    for _ in range(len(among) if thorough(problem) else REFUSALS):
+        found = best_addition(problem, among, present, ceilings, to_beat)
+        if cap is None or found is None:
             return found
-        blocker = cap.blocker(np.minimum(present, problem.search().distances([found[0]])[0]))
+        blocker = cap.blocker(np.minimum(present, problem.search().distances([found[0]])[0]), audit)
         if blocker is None:
             return found
         among = among[among != found[0]]
@@ -81,7 +85,7 @@ def descend(
     layout: Layout, cap: Cap | None = None, progress: Progress = silent, sweeps: int = SWEEPS
 ) -> Layout:
     """Give each movable center its best swap in turn, until none lowers the price."""
-    settled = 0.0 if layout.problem.search().matrix is not None else SETTLED
+    settled = 0.0 if thorough(layout.problem) else SETTLED * (10 if cap else 1)
     still = 0
     for sweep in range(sweeps):
         before = layout.price[1]

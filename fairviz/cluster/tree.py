@@ -30,6 +30,9 @@ class Tree(Scan):
             self.support(first, zeros, problem.demand, 0.0)
             self.savings(first, zeros, 0.0)
 
+    def neighbourly(self, labels: np.ndarray, present: np.ndarray) -> np.ndarray:
+        return self.points.order
+
     def share_out(self, among: np.ndarray) -> list[np.ndarray]:
         return super().share_out(self.sites.order[self._positions(among)]) if self.shares > 1 else [among]
 
