@@ -135,6 +135,10 @@ def read_sites(source: Source, known: Sites, decimal: str | None = None) -> Tabl
     table = read_table(source, Reading(decimal=decimal))
     if "role" in table.columns and set(role := table.texts("role")) == {"site", "point"}:  # our own GeoJSON
         return Table(table.name, table.data.filter(role == "site"), table.row_numbers[role == "site"])
+    if "in_blocking_coalition" in table.columns:
+        raise InputError(
+            f"{table.name} lists a plan's points, not its sites. Export the sites (--out-sites)."
+        )
     return table
 
 

@@ -175,6 +175,11 @@ def test_plans():
     assert read_plan(text("name\nCedar\nAsh\n"), plane).tolist() == [[6, 8], [0, 0]]
 
 
+def test_exported_assignments_are_no_plan():
+    with pytest.raises(InputError, match="not its sites"):
+        read_plan(text("row,site,in_blocking_coalition,x,y\n2,1,False,0,0\n"), load_places(HOMES))
+
+
 def test_a_map_of_sites_and_points_gives_only_its_sites():
     features = [
         {"type": "Feature", "geometry": point(i, 2), "properties": {"role": role}}

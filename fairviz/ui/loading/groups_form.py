@@ -1,7 +1,7 @@
 """The part of the form that turns attributes into groups."""
 
+import re
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -35,58 +35,56 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
             attributes=tuple(changed if each == attribute else each for each in survey.chosen.attributes)
         )
 
-    def cut(words: list[str]) -> None:
-        numbers = [word.replace(",", ".").strip() for word in words]
-        change(
-            cuts=tuple(
-                sorted(float(each) for each in numbers if each.lstrip("-").replace(".", "", 1).isdecimal())
-            ),
-            keep=(),
-        )
-
+    column, cuts = attribute.column, _cuts_in_use(attribute)
+    values = survey.values.get(column)  # None when there are too many to list
+    numeric = survey.kinds[column] == "number" and (values is None or len(values) > 2)
     name, first, second = st.columns([2, 5, 3], vertical_alignment="center")
-    name.text(attribute.column)
-    here = partial("{}.{}".format, attribute.column)
-    cuts = _cuts_in_use(attribute)
-    if (cuts or survey.kinds[attribute.column] == "number") and (
-        cuts or attribute.cuts is not None or len(survey.values.get(attribute.column, range(3))) > 2
-    ):
-        with first:
+    name.text(column)
+    with first:
+        if cuts or numeric:
             shown = [str(each).removesuffix(".0") for each in cuts]
-            help = "Type a number to add a cut: 40 gives “40 or under” and “over 40”."
-            more = {
-                "accept_new_options": True,
-                "placeholder": "No cuts: each number is a group",
-                "help": help,
-            }
-            field(st.multiselect, "Cut at", shown, cut, shown, key=here("cuts"), select_all=False, **more)
-    else:
-        with first:
-            help = "Choose the values that stay groups of their own. The rest are pooled as “Other”."
-            values = list(dict.fromkeys([*survey.values.get(attribute.column, []), *attribute.keep]))
-            more = {"placeholder": "Every value", "help": help, "select_all": False}
+            field(
+                st.multiselect,
+                "Cut at",
+                shown,
+                lambda words: change(cuts=_numbers(words)),
+                shown,
+                key=f"cuts.{column}",
+                accept_new_options=True,
+                select_all=False,
+                placeholder="No cuts: each number is a group",
+                help="Type a number to add a cut: 40 gives “40 or under” and “over 40”.",
+            )
+        else:
             field(
                 st.multiselect,
                 "Keep",
                 list(attribute.keep),
                 lambda keep: change(keep=tuple(keep)),
-                values,
-                key=here("keep"),
-                **more,
+                list(dict.fromkeys([*(values or ()), *attribute.keep])),
+                key=f"keep.{column}",
+                select_all=False,
+                placeholder="Every value",
+                help="Choose the values that stay groups of their own. The rest are pooled as “Other”.",
             )
     if not cuts:
         with second:
-            help = "Values with fewer rows than this are pooled as “Other”."
             field(
                 st.number_input,
                 "Pool values rarer than",
                 attribute.pool_below,
                 lambda rows: change(pool_below=rows or 0),
-                key=here("pool"),
+                key=f"pool.{column}",
                 min_value=0,
                 step=10,
-                help=help,
+                help="Values with fewer rows than this are pooled as “Other”.",
             )
+
+
+def _numbers(words: list[str]) -> tuple[float, ...]:
+    """What is not a plain number is dropped, and so vanishes from the list."""
+    plain = [word for word in words if re.fullmatch(r" *-?\d+(\.\d+|,\d\d?)? *", word)]
+    return tuple(sorted(float(word.replace(",", ".")) for word in plain))
 
 
 def _cuts_in_use(attribute: Attribute) -> tuple[float, ...]:

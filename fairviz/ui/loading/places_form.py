@@ -50,23 +50,19 @@ def _position(draft: Draft, survey: Survey) -> None:
         )
     with where:
         if chosen.metric == "haversine" and len(columns) == 2:
+            latitude, longitude = columns
             north, east = st.columns(2)
+
+            def set_latitude(name: str) -> None:  # choosing the other's column swaps the two
+                place(name, latitude if name == longitude else longitude)
+
+            def set_longitude(name: str) -> None:
+                place(longitude if name == latitude else latitude, name)
+
             with north:
-                fields.column(
-                    "Latitude",
-                    columns[0],
-                    usable,
-                    lambda name: place(name, columns[columns[1] != name]),
-                    "Degrees north.",
-                )
+                fields.column("Latitude", latitude, usable, set_latitude, "Degrees north of the equator.")
             with east:
-                fields.column(
-                    "Longitude",
-                    columns[1],
-                    usable,
-                    lambda name: place(columns[columns[0] == name], name),
-                    "Degrees east.",
-                )
+                fields.column("Longitude", longitude, usable, set_longitude, "Degrees east of Greenwich.")
         else:
             help = (
                 "Numeric columns (latitude first, on the Earth), or one column that holds both coordinates."

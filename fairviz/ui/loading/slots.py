@@ -29,10 +29,11 @@ def slot(draft: Draft, role: str, title: str, explanation: str, suffixes: Collec
             context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # or it stays in memory
 
     def picked() -> None:
-        try:
-            attach(folder.source(st.session_state[f"{key}-folder"]))
-        except InputError:  # it went away after the list was drawn
-            attach(None)
+        if name := st.session_state[f"{key}-folder"]:
+            try:
+                attach(folder.source(name))
+            except InputError:  # it went away after the list was drawn
+                attach(None)
 
     with st.container(key=f"slot-{role}"):
         if source := draft.files.get(role):
