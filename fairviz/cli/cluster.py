@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -110,7 +111,10 @@ def _outcome(args: argparse.Namespace, places: Places, progress: Progress) -> Ou
     if args.plan:
         spots = planning.read_spots(data.Source.at(args.plan), places)
     elif args.center:
-        spots = planning.with_existing(places, tuple(sites.read_spot(text, places) for text in args.center))
+        spots = tuple(sites.read_spot(text, places) for text in args.center)
+    if spots:
+        output.say(sentences.taken(places, spots), sys.stderr)
+        spots = planning.with_existing(places, spots)
     k = (len(spots) or places.suggested_k) if args.k is None else args.k
     if k is None:
         raise InputError("Say how many sites to open with -k, or give a plan to audit with --plan.")

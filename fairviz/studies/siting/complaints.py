@@ -1,5 +1,6 @@
 """Who complains: how near each candidate is to blocking, who is in a coalition, and each swap's coalition."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -50,12 +51,13 @@ def complaint_map(outcome: Outcome, progress: Progress = silent) -> ComplaintMap
 
 
 def demographics(places: Places) -> list[str]:
-    """The columns that can describe a coalition: numbers, or a few categories. Categories come first."""
+    """The columns that can describe a coalition: a few categories, then shares, then other numbers."""
     taken = {*places.columns, places.weight_column, places.id_column}
     head = places.rows.head(2_000)
     free = [column for column in head if column not in taken and head[column].nunique() > 1]
     few = [c for c in free if not _numeric(head[c]) and head[c].nunique() <= min(CATEGORIES, len(head) / 2)]
-    return few + [column for column in free if _numeric(head[column])]
+    numbers = [column for column in free if _numeric(head[column])]
+    return few + sorted(numbers, key=lambda column: not re.search("pct|percent|share|%", column, re.I))
 
 
 def find_column(places: Places, column: str) -> str:

@@ -91,9 +91,9 @@ def make_plan(places: Places, settings: Siting, progress: Progress = silent) -> 
 def audit_plan(
     places: Places, settings: Siting, spots: tuple[Spot, ...], progress: Progress = silent
 ) -> Outcome:
-    """Existing sites stay open whether or not they are listed, and more sites than k raise k."""
+    """Existing sites stay open whether or not they are listed."""
     spots = with_existing(places, spots)
-    settings = replace(settings, k=max(settings.k, len(spots)), method=Siting.method)
+    settings = replace(settings, method=Siting.method)
     centers = np.array(spots) if places.costs is not None else coordinates_of(places, spots)
     assert centers is not None
     plan = cluster.evaluate(
@@ -103,12 +103,11 @@ def audit_plan(
 
 
 def with_existing(places: Places, spots: tuple[Spot, ...]) -> tuple[Spot, ...]:
-    return tuple(dict.fromkeys((*spots, *places.fixed)))
+    return (*spots, *(row for row in places.fixed if row not in spots))
 
 
 def read_spots(source: Source, places: Places) -> tuple[Spot, ...]:
-    """The sites of a plan file, and the existing sites that it leaves out."""
-    return with_existing(places, spots_of(places, data.read_plan(source, places)))
+    return spots_of(places, data.read_plan(source, places))
 
 
 def at_factor(outcome: Outcome, factor: float, progress: Progress = silent) -> Outcome:

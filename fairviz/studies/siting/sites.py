@@ -60,9 +60,11 @@ def separate_sites(places: Places) -> bool:
 
 
 def is_someone(places: Places, spot: Spot) -> bool:
-    """Whether a site lies on one of the points, or costs one of them nothing to reach."""
-    if isinstance(spot, int) and places.costs is not None and places.costs[:, spot].min() == 0:
-        return True
+    """Whether a site is one of the points: by its place or, in a table of costs, its name or a zero."""
+    if isinstance(spot, int) and places.costs is not None:
+        namesake = places.names is not None and places.site_name(spot) in places.names
+        if namesake or places.costs[:, spot].min() == 0:
+            return True
     where = coordinates_of(places, [spot])
     if where is None or places.points is None:
         return False

@@ -60,8 +60,9 @@ class Editor:
         draft = self.draft
         if not draft.spots:
             return running.compute(planning.make_plan, self.places, self.settings)
-        settings = replace(self.settings, k=draft.k or self.settings.k)
-        return running.compute(planning.audit_plan, self.places, settings, draft.spots)
+        spots = planning.with_existing(self.places, draft.spots)
+        settings = replace(self.settings, k=max(draft.k or self.settings.k, len(spots)))
+        return running.compute(planning.audit_plan, self.places, settings, spots)
 
     def show(
         self,
@@ -127,11 +128,11 @@ class Editor:
         elif action == "add":
             self._place([*spots, spot_at(self.given, *place, spots)])
         elif chosen is not None and chosen not in self.places.fixed:
-            others = [spot for spot in spots if spot != chosen]
+            others = spots[:slot] + spots[slot + 1 :]
             if action == "move":
                 others.insert(slot, spot_at(self.given, *place, others))
             self._place(others)
 
     def _place(self, spots: list[Spot]) -> None:
-        if spots and tuple(dict.fromkeys(spots)) != self.outcome.spots:
-            self._push(replace(self.draft, spots=tuple(dict.fromkeys(spots)), basis=self._basis))
+        if spots and set(spots) != set(self.outcome.spots):
+            self._push(replace(self.draft, spots=tuple(spots), basis=self._basis))

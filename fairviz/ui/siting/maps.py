@@ -40,6 +40,10 @@ def show_audit(outcome: Outcome, key: str, *, height: int = 420) -> None:
     canvas.show(running.compute(stories.still, outcome), key, height=height)
 
 
+def show_points(places: Places, key: str, *, height: int = 420) -> None:
+    canvas.show(running.compute(stories.bare, places), key, height=height)
+
+
 def play_linked(
     outcome: Outcome, key: str, look: Look = PLAIN, listeners: Listeners | None = None, **options: Any
 ) -> None:

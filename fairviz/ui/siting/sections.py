@@ -109,5 +109,8 @@ def take_home(
     more = ["--compare"] * (len(scored) > 1) + ["--sweep"] * bool(sweep)
     takehome.show(outcome.command(*more, *([f"--describe={column}"] if column else [])), downloads)
     if places.example is None:
-        about = "Otherwise the report draws people only as squares of at least five, and names nobody."
+        about = (
+            "Otherwise the report draws only squares of at least five points, and names none. "
+            "If your points are counties or districts, this gives a better map."
+        )
         st.checkbox("Show individual points and their names in the report", key=key, help=about)

@@ -15,6 +15,7 @@ from fairviz.studies.siting.sites import Outline, count_sites
 from fairviz.ui import controls, layout, session
 from fairviz.ui.siting.canvas import Listeners
 from fairviz.ui.siting.editor import Editor
+from fairviz.views.siting import sentences
 
 LISTED_SITES = 5_000
 VIEW = Option(
@@ -104,6 +105,9 @@ def fixed_sites(editor: Editor) -> None:
 def plan_upload(editor: Editor) -> None:
     about = "A table with a row for each site: its coordinates, or its name among the candidates."
     _upload("Audit a plan from a file", about, editor.upload)
+    if editor.draft.source:
+        with st.sidebar:
+            layout.note(f"From {editor.draft.source}. {sentences.taken(editor.places, editor.draft.spots)}")
 
 
 def outline(places: Places) -> Outline | None:

@@ -127,7 +127,7 @@ def _diagram(places: Places) -> Ground:
     height = np.where(reachable, cost / (cost.max(where=reachable, initial=0) or 1), 1.1)
     across = np.where(reachable, best, -1) + np.random.default_rng(0).uniform(-0.25, 0.25, len(best))
     note = (
-        "A diagram, since there are no coordinates to draw. Candidate sites stand in a row, with each point "
+        "A diagram, not a map: the candidate sites have no coordinates. They stand in a row, each point "
         "above its nearest one: the higher, the costlier the trip."
     )
     return Ground(

@@ -38,10 +38,11 @@ class Cells:
         waiting = np.flatnonzero(weights > 0)
         people = weights if weights.sum() >= len(waiting) else np.ones(places.n)  # shares count no heads
         low, high = np.quantile(ground.points[waiting], [0.01, 0.99], axis=0)
-        finest = 2.0 ** np.round(np.log2(((high - low).max() or 1.0) / np.clip(len(waiting) ** 0.5, 16, 96)))
+        extent = (high - low).max() or 1.0
+        sides = 2.0 ** (np.round(np.log2(extent / np.clip(len(waiting) ** 0.5 / 3, 12, 64))) + np.arange(4))
         self.cell = np.full(places.n, -1)
         squares = np.empty((0, 3))
-        for side in finest * 2.0 ** np.arange(4):
+        for side in sides[sides < extent / 2.5]:
             corners = np.floor(ground.points[waiting] / side)
             keys, found, rows = np.unique(corners @ [1, 1j], return_inverse=True, return_counts=True)
             full = (rows >= LEAST) & (np.bincount(found, people[waiting], len(keys)) >= LEAST)

@@ -91,7 +91,7 @@ class Stage:
             spread += [self.marks.xy + sign * self.arrays["side"][:, None] / 2 for sign in (-1, 1)]
         everything = np.vstack(spread)
         header = {
-            "id": digest,
+            "id": "private" if self.look.private else digest,
             "bounds": PAD
             if self.look.pad
             else [*everything.min(axis=0).tolist(), *everything.max(axis=0).tolist()],

@@ -10,6 +10,7 @@ from fairviz.data import Places
 from fairviz.studies.siting.comparing import Score
 from fairviz.studies.siting.complaints import Makeup
 from fairviz.studies.siting.planning import Outcome
+from fairviz.studies.siting.sites import Spot
 from fairviz.views.siting import words
 from fairviz.views.terms import count
 
@@ -69,8 +70,8 @@ def detail(outcome: Outcome) -> str:
     """The rule, and whatever else must be read with the finding."""
     plan, places = outcome.plan, outcome.places
     parts = [rule(outcome)]
-    if len(outcome.spots) < plan.k:
-        parts.append(f"Only {len(outcome.spots)} {'is' if len(outcome.spots) == 1 else 'are'} open.")
+    if len(outcome.spots) != plan.k:
+        parts.append(f"The plan opens {len(outcome.spots):,}.")
     if plan.unserved_weight:
         parts.append(f"No open site can be reached by {words.people(places, plan.unserved_weight)}.")
     if plan.rho == math.inf:
@@ -119,6 +120,13 @@ def complaint_caption(places: Places, weight: float, rho: float) -> str:
         f"These {words.people(places, weight)} (orange) would each {gain} the starred site. "
         "Lines show where they go now."
     )
+
+
+def taken(places: Places, listed: Sequence[Spot]) -> str:
+    """What became of a given plan."""
+    added = sum(row not in listed for row in places.fixed)
+    more = f" It leaves out {count(added, 'fixed site')}, which the audit keeps open." if added else ""
+    return f"The plan lists {count(len(listed), 'site')}.{more}"
 
 
 def wanted_site(outcome: Outcome) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from fairviz.cluster import CaptureHistory, SwapHistory
+from fairviz.data import Places
 from fairviz.data.source import digest_of
 from fairviz.progress import Progress, silent
 from fairviz.studies.siting.complaints import before_swaps, complaint_map
@@ -67,6 +68,13 @@ def heat(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> S
     return stage.finish(digest_of("heat", outcome.digest))
 
 
+def bare(places: Places, progress: Progress = silent) -> Scene:
+    """The points and the candidates, before any plan."""
+    stage = Stage(places, PLAIN)
+    stage.beats.append({"caption": ""})
+    return stage.finish(digest_of("bare", places.digest))
+
+
 def _final_sites(stage: Stage, outcome: Outcome) -> list[dict[str, Any]]:
     plan = outcome.plan
     kinds = np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare"], "new").tolist()
@@ -84,6 +92,8 @@ def _tell_audit(stage: Stage, outcome: Outcome) -> None:
     }
     if outcome.complaint:
         beat["star"] = _star(stage, outcome.complaint.candidate, outcome.complaint.weight, outcome.blocked)
+        if not (stage.arrays[beat["codes"]] % 2).any():
+            beat["caption"] += " They are the majority in no square, so this map shows only the star."
     stage.beats.append(beat)
     stage.extras["unserved"] = bool(outcome.plan.unserved_weight)
 
@@ -118,8 +128,10 @@ def _tell_capture(stage: Stage, outcome: Outcome, history: CaptureHistory) -> No
     beats.append(
         {"caption": f"{everyone} is captured, with {len(history.openings)} of {outcome.plan.k} open."}
     )
+    if stage.look.private:  # each radius is some one person's distance
+        radii = [float(f"{radius:.2g}") for radius in radii]
     for beat, radius in zip(beats, radii, strict=True):
-        beat["radius"] = float(f"{radius:.2g}") if stage.look.private else radius
+        beat["radius"] = radius
 
     opened_at = np.array([site["from"] for site in stage.sites])[history.captured_by]
     times = np.maximum(_time_of(history.capture_radius, np.array(radii)), opened_at)

@@ -53,7 +53,7 @@ def rho(value: float) -> str:
         return "infinite"
     if value == 1:
         return "1"
-    return number(value, max(3, min(7, 1 - math.floor(math.log10(value - 1)))))
+    return number(value, max(3, min(14, 1 - math.floor(math.log10(value - 1)))))
 
 
 def percent(share: float) -> str:

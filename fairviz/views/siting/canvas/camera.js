@@ -60,11 +60,11 @@ class Camera {
 // What the camera frames until the user takes it: everything, or close in while the story stays in a small part.
 function framing(scene, camera, moment) {
   const actors = scene.sites.filter((site) => site.kind === "new");
-  if (!scene.last || !actors.length || scene.options.sketch) return scene.bounds;
+  if (!scene.last || !actors.length || scene.options.sketch || !scene.ruler) return scene.bounds;
   const last = Math.max(...actors.map((site) => site.from));
   const xs = actors.map((site) => site.x), ys = actors.map((site) => site.y);
   const box = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
-  const ball = scene.capture && scene.ruler ? (1.5 * scene.beats[last].radius) / scene.ruler.perUnit : 0;
+  const ball = scene.capture ? (1.5 * scene.beats[last].radius) / scene.ruler.perUnit : 0;
   const room = ball || 0.25 * Math.max(box[2] - box[0], box[3] - box[1]);
   const close = box.map((edge, side) => edge + (side < 2 ? -room : room));
   if (!room || camera.zoomFor(close) < 1.7 * camera.zoomFor(scene.bounds)) return scene.bounds;

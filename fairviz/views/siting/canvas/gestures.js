@@ -29,9 +29,13 @@ function watchPointer(player) {
     press = editor.held = null;
     player.redraw();
   };
+  canvas.ondblclick = ({ offsetX: x, offsetY: y }) => {
+    if (!editor.sketch) camera.zoomBy(2, x, y);
+    player.redraw();
+  };
   canvas.onpointerleave = () => player.tell("");
   canvas.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey && !canvas.matches(":focus")) return; // otherwise the wheel scrolls the page
+    if (!event.ctrlKey && !event.metaKey) return; // a pinch sets ctrlKey; the plain wheel scrolls the page
     event.preventDefault();
     camera.zoomBy(Math.exp(-clamp(event.deltaY, -100, 100) / 300), event.offsetX, event.offsetY);
     player.redraw();

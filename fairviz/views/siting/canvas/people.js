@@ -1,6 +1,7 @@
 // Draws the people: discs while they are few or heavy, pixels written directly when many, or grid cells.
 
 const MOST_DISCS = 3000;
+const DISC_AREA = 18000; // square pixels that weighted discs may cover together
 const MOST_LINES = 260;
 
 // A colour and an opacity for each code.
@@ -21,7 +22,9 @@ class People {
   constructor(scene) {
     this.scene = scene;
     const { count } = scene, { size } = scene.arrays;
-    const plain = count <= 40 ? 5.5 : count <= 400 ? 3.4 : 1.9, largest = count <= 400 ? 22 : 13;
+    const plain = count <= 40 ? 5.5 : count <= 400 ? 3.4 : 1.9;
+    const area = size?.reduce((sum, each) => sum + Math.PI * (each / 255) ** 2, 0);
+    const largest = Math.min(22, Math.sqrt((count <= MOST_DISCS ? DISC_AREA : 3 * DISC_AREA) / area));
     this.radius = size ? (i) => Math.max((largest * size[i]) / 255, count <= MOST_DISCS ? 1.5 : 0) : () => plain;
     this.discs = count <= MOST_DISCS ? count : 0;
     while (size && this.discs < Math.min(count, MOST_DISCS) && this.radius(this.discs) > 1.4) this.discs++;
@@ -40,7 +43,7 @@ class People {
     if (side) {
       for (let i = this.scene.count - 1; i >= 0; i--) { // the large cells lie beneath
         const width = side[i] * camera.zoom, gap = width > 5 ? 0.5 : 0;
-        dip(i, 0.2 + size[i] / 320);
+        dip(i, 0.3 + size[i] / 365);
         pen.fillRect(camera.x(xy[2 * i]) - width / 2, camera.y(xy[2 * i + 1]) - width / 2, width - gap, width - gap);
       }
       return;
@@ -79,19 +82,23 @@ class People {
   drawPixels(pen, camera, { codes, tick }, palette) {
     if (this.placed?.version !== camera.version) this.place(camera);
     const { shown, offsets, seen, dot, image } = this.placed, { captured } = this.scene.arrays;
-    const pixels = new Uint32Array(image.data.buffer).fill(0), inks = this.inks(palette, dot), { width } = image;
+    const pixels = new Uint32Array(image.data.buffer).fill(0), inks = this.inks(palette, clamp(40000 / (seen * dot * dot), 0.3, 0.9)), { width } = image;
     for (let j = 0; j < seen; j++) {
       const i = shown[j], ink = inks[!codes || (captured && captured[i] > tick) ? 0 : codes[i]];
-      if (dot === 1) pixels[offsets[j]] = ink;
-      else for (let row = 0; row < dot; row++) for (let x = 0; x < dot; x++) pixels[offsets[j] + row * width + x] = ink;
+      for (let row = 0; row < dot; row++) {
+        for (let at = offsets[j] + row * width, end = at + dot; at < end; at++) {
+          const opacity = Math.min((pixels[at] >>> 24) + (ink >>> 24), 255); // it adds up, so that crowds show
+          pixels[at] = (ink & 0xffffff) | (opacity << 24);
+        }
+      }
     }
     this.layer.getContext("2d").putImageData(image, 0, 0);
     Object.assign(pen, { globalAlpha: 1, imageSmoothingEnabled: false });
     pen.drawImage(this.layer, 0, 0);
   }
 
-  inks(palette, dot) {
-    const bytes = palette.flatMap(([colour, opacity]) => [...channels(colour), 255 * (opacity + (dot === 1) * 0.1)]);
+  inks(palette, strength) {
+    const bytes = palette.flatMap(([colour, opacity]) => [...channels(colour), 255 * opacity * strength]);
     return new Uint32Array(Uint8ClampedArray.from(bytes).buffer);
   }
 

@@ -8,12 +8,13 @@ const MARKUP = `
 <div class="stage">
   <canvas tabindex="0" role="img"></canvas>
   <div class="view">
-    ${iconButton("in", "Zoom in", "M7 3h2v4h4v2H9v4H7V9H3V7h4z")}
+    ${iconButton("in", "Zoom in (or double-click, or Ctrl and scroll)", "M7 3h2v4h4v2H9v4H7V9H3V7h4z")}
     ${iconButton("out", "Zoom out", "M3 7h10v2H3z")}
     ${iconButton("fit", "Show everything", "M2 2h5v2H4v3H2zM14 14H9v-2h3V9h2zM9 2h5v5h-2V4H9zM2 9h2v3h3v2H2z")}
     ${iconButton("save", "Save the map as an image", "M7 2h2v5h3l-4 4-4-4h3zM3 12h10v2H3z")}
   </div>
   <div class="key"></div>
+  <div class="keys"></div>
   <div class="tip" hidden></div>
 </div>
 <div class="transport">
@@ -84,6 +85,10 @@ class Player {
     this.$(".caption").classList.toggle("steady", scene.last > 0);
     this.$(".tools").hidden = !options.edit && !options.sketch;
     setText(this.$(".note"), scene.note);
+    setText(this.$(".keys"), [
+      scene.last && "Space plays · ← → step", options.edit && "N picks a site · arrows carry it · Enter sets it down · Delete",
+      "+ − zoom · Shift and arrows pan",
+    ].filter(Boolean).join(" · "));
     this.showKey();
     this.readTheme();
   }
