@@ -7,16 +7,17 @@ import numpy as np
 import torch
 
 from fairviz.debias.auditing import audit
-from fairviz.debias.features import standardise, tensor
+from fairviz.debias.features import standardise
 from fairviz.debias.game import RECORDED, play
 from fairviz.debias.groups import Family, Groups, find_groups
-from fairviz.debias.logistic import fit_head
 from fairviz.debias.model import Model, shared_scores
 from fairviz.debias.network import Network, fit_network
 from fairviz.debias.rows import Rows, need_both_classes
 from fairviz.debias.slacks import HEADS, SLACKS, Constrained, Grid, Head
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part, silent
+
+_HIDDEN_RIDGE = 0.1  # for each row; with less, 300 units meet a slack by memorising a few positives
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +53,9 @@ def train_grid(
     found = find_groups(train.Z, groups).with_any(train.y)
     gamma = gammas(found, train.y) if use_gamma else np.ones(len(found))
     features = standardise(network.units(train.X) if network else train.X)
-    start = fit_head(features, tensor(train.y))
+    C = 1 / (_HIDDEN_RIDGE * len(train)) if network else 1.0
     weights = np.ones(len(slacks)) if class_weights is None else np.array(class_weights, float)
-    games = play(features, train.y, found, gamma, start, np.array(slacks, float), weights, progress)
+    games = play(features, train.y, found, gamma, C, np.array(slacks, float), weights, progress)
     picks = [
         games.pick(slack, np.flatnonzero(weights == weight))
         for slack, weight in zip(slacks, weights, strict=True)
@@ -68,7 +69,7 @@ def train_grid(
         return replace(model, mean=network.mean, hidden=network.hidden, bias=bias)
 
     return Trained(
-        baseline=deployable(start),
+        baseline=deployable(games.start),
         models=[deployable(games.weights[pick]) for pick in picks],
         groups=found,
         gamma=gamma,

@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, T
 from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from fairviz.debias.constrained import constrained_grid
 from fairviz.debias.features import array, standardise
@@ -208,7 +208,7 @@ def _two_classes(y: ArrayLike | None, pos_label: Any) -> tuple[np.ndarray, Any, 
     """The sorted classes, the positive one, and which rows have it."""
     if y is None:
         raise InputError("This estimator requires y to be passed, but the target y is None.")
-    labels = as_labels(y, "y")
+    labels = as_labels(column_or_1d(y, warn=True), "y")
     check_classification_targets(labels)
     classes = np.unique(labels)
     if len(classes) == 1:

@@ -20,7 +20,7 @@ from torch.nn.functional import softplus
 from fairviz.debias.features import Features, array, indices, tensor
 from fairviz.debias.figures import gaps, macro_f1, near_constant
 from fairviz.debias.groups import Groups
-from fairviz.debias.logistic import Coordinates
+from fairviz.debias.logistic import Coordinates, fit_head
 from fairviz.progress import Progress
 
 ROUNDS = 200
@@ -39,6 +39,7 @@ _GROW, _SHRINK, _MOST = 1.08, 0.7, 100.0
 class Games:
     """Every iterate of every game, indexed [game, round], with its figures on train."""
 
+    start: torch.Tensor  # the unconstrained model
     weights: torch.Tensor  # over the features, then the intercept
     loss: np.ndarray
     reached: np.ndarray
@@ -92,16 +93,17 @@ def play(
     y: np.ndarray,
     groups: Groups,
     gamma: np.ndarray,
-    start: torch.Tensor,
+    C: float,
     slacks: np.ndarray,
     class_weights: np.ndarray,
     progress: Progress,
 ) -> Games:
-    """From the unconstrained `start`, play a game for each slack and weight of the positive class."""
-    at, dual = Coordinates(features.X, features.space), _Multipliers(groups, y, slacks / gamma[:, None])
+    """From the unconstrained model, play a game for each slack and weight of the positive class."""
+    at, dual = Coordinates(features.X, features.space, C), _Multipliers(groups, y, slacks / gamma[:, None])
     targets, slot, counted = tensor(y), indices(groups.cell * 2 + y), groups.per_cell(y)[:, None]
     positives, cell = indices(np.flatnonzero(y)), indices(groups.cell[y])
     row_weights = 1 + tensor(class_weights - 1)[:, None] * targets
+    start = fit_head(features, targets, C=C)
     weights = (start @ at.axes.T).repeat(len(slacks), 1)
     weights[:, -1] += tensor(np.log(class_weights))
     velocity = torch.zeros_like(weights)
@@ -133,6 +135,7 @@ def play(
     loss, reached, false_alarms, hits = np.array(figures).transpose(1, 2, 0)
     f1 = macro_f1(np.array([[(~y).sum() - false_alarms, false_alarms], [y.sum() - hits, hits]]))
     return Games(
+        start=start,
         weights=torch.stack(iterates, 1) @ at.axes,
         loss=loss,
         reached=reached,

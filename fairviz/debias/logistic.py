@@ -16,7 +16,7 @@ from fairviz.debias.model import Model
 from fairviz.debias.rows import Rows, need_both_classes
 from fairviz.errors import InputError
 
-TOLERANCE = 7e-3  # error left in the weights, relative to their size
+TOLERANCE = 1e-2  # error left in the weights, relative to their size
 _MEMORY = 12
 _MAX_ITERATIONS = 300
 
@@ -48,7 +48,7 @@ class Coordinates:
 
 
 def fit_logistic(
-    X: Tensor,
+    features: Features,
     space: Space,
     targets: Tensor,
     C: float = 1.0,
@@ -58,14 +58,18 @@ def fit_logistic(
 ) -> Tensor:
     """For each row of 0/1 `targets`, weights within `space` followed by an intercept.
 
-    X is centred, and each target has both values. `start` is an earlier answer, in this or a wider space.
+    Each target has both values. `start` is an earlier answer, in this or a wider space.
     """
+    X, rate = features.X, targets.mean(1, keepdim=True)
     at = Coordinates(X, space, C)
     if start is None:
         weights = X.new_zeros(len(targets), space.rank + 1)
-        weights[:, -1] = targets.mean(1).logit()
+        weights[:, -1:] = rate.logit()
     else:
-        weights = start @ at.axes.T
+        # What the start loses in this space, the directions correlated with it partly make up.
+        whole, weights, bend = Coordinates(X, features.space, C), start @ at.axes.T, 0.7 * rate * (1 - rate)
+        lost = (start - weights @ at.axes) @ whole.axes.T
+        weights += (lost * whole.hessian(bend)) @ whole.axes @ at.axes.T / at.hessian(bend)
     logits = at.logits(weights)
     p = logits.sigmoid()
     gradient = at.gradient(weights, p - targets)
@@ -76,6 +80,10 @@ def fit_logistic(
         heartbeat()
         variance = p.addcmul_(p, p, value=-1)
         hessian = at.hessian(variance.mean(1, keepdim=True).clamp(min=1e-9))
+        if history:  # the last step tells how far the guess's scale is out
+            moved, turned = history[-1]
+            out_by = vecdot(turned, turned / hessian) / vecdot(moved, turned).clamp(min=1e-20)
+            hessian *= out_by.clamp(0.1, 10)[:, None]
         direction = -_solve(gradient, hessian, history)
         slope = vecdot(gradient, direction)
         far = direction[:, :-1].norm(dim=1) > tolerance * weights[:, :-1].norm(dim=1)
@@ -121,11 +129,11 @@ def _solve(gradient: Tensor, hessian: Tensor, history: list[tuple[Tensor, Tensor
 
 
 def fit_head(
-    features: Features, y: Tensor, space: Space | None = None, start: Tensor | None = None
+    features: Features, y: Tensor, space: Space | None = None, start: Tensor | None = None, C: float = 1.0
 ) -> Tensor:
-    """The task's own logistic regression, with C = 1."""
+    """The task's own logistic regression."""
     starts = None if start is None else start[None]
-    return fit_logistic(features.X, space or features.space, y[None], 1.0, starts, TOLERANCE / 10)[0]
+    return fit_logistic(features, space or features.space, y[None], C, starts, TOLERANCE / 20)[0]
 
 
 def fit_baseline(train: Rows) -> Model:

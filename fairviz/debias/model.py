@@ -88,19 +88,25 @@ class Model:
 
     def thresholds(self, Z: pd.DataFrame | None) -> np.ndarray | float:
         """Each row's threshold. A row in none of the groups gets the common one."""
-        if not self.needs_attributes:
-            return self.threshold
+        return self.threshold_list[self.threshold_numbers(Z)] if self.needs_attributes else self.threshold
+
+    @property
+    def threshold_list(self) -> np.ndarray:
+        """Each group's threshold, and last the common one."""
+        return np.array([*(at for _, at in self.group_thresholds), self.threshold])
+
+    def threshold_numbers(self, Z: pd.DataFrame | None) -> np.ndarray:
+        """Each row's place in `threshold_list`."""
         if Z is None or set(self.attributes) - set(Z.columns):
             raise InputError(f"This model needs these attributes to predict: {', '.join(self.attributes)}.")
-        result = np.full(len(Z), self.threshold)
-        for names in dict.fromkeys(tuple(name for name, _ in key) for key, _ in self.group_thresholds):
+        number = {key: i for i, (key, _) in enumerate(self.group_thresholds)}
+        result = np.full(len(Z), -1)
+        for names in {tuple(name for name, _ in key) for key in number}:
             known = np.flatnonzero(Z[list(names)].notna().all(axis=1))
             if known.size:
-                groups, lookup = find_groups(Z[list(names)].iloc[known], "inter"), dict(self.group_thresholds)
-                own = (groups.cells.T @ np.array([lookup.get(key, np.nan) for key in groups.keys]))[
-                    groups.cell
-                ]
-                result[known] = np.where(np.isnan(own), result[known], own)
+                groups = find_groups(Z[list(names)].iloc[known], "inter")
+                own = groups.cells.T @ np.array([number.get(key, -1) for key in groups.keys])
+                result[known] = np.maximum(result[known], own[groups.cell])
         return result
 
     def predict(self, X: np.ndarray, Z: pd.DataFrame | None = None) -> np.ndarray:

@@ -68,11 +68,11 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
 
     def forward(rows: torch.Tensor, kept_units: torch.Tensor | float) -> torch.Tensor:
         """Indexed [team, output, row]."""
-        units = linear(rows, inner, inner_bias).relu() * kept_units
-        return torch.baddbmm(outer_bias, outer, units.T.reshape(_TEAMS, team, -1))
+        units = torch.addmm(inner_bias[:, None], inner, rows.T).relu() * kept_units
+        return torch.baddbmm(outer_bias, outer, units.view(_TEAMS, team, -1))
 
-    keep_inputs = _masks(rng, d, min(0.2, d / 1_000))  # a few columns have none to spare
-    keep_units = _masks(rng, UNITS, 0.2)
+    keep_inputs = _masks(rng, (_BLOCK, d), min(0.2, d / 1_000))  # a few columns have none to spare
+    keep_units = _masks(rng, (UNITS, _BLOCK), 0.2)
     steps = int(np.clip(_EPOCHS * n // _BATCH, *_STEPS))
     order = indices(np.concatenate([rng.permutation(n) for _ in range(steps * _BATCH // n + 1)]))
     optimiser = torch.optim.AdamW(parameters, weight_decay=0.1, fused=True)
@@ -80,7 +80,10 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
     for step, rows in enumerate(order.split(_BATCH)[:steps]):
         progress(step / steps, "Training the hidden layer")
         first, second = rng.integers(_BLOCK - _BATCH, size=2)
-        out = forward(X[rows] * keep_inputs[first : first + _BATCH], keep_units[second : second + _BATCH])
+        out = forward(
+            X.index_select(0, rows) * keep_inputs[first : first + _BATCH],
+            keep_units[:, second : second + _BATCH],
+        )
         labelling = binary_cross_entropy_with_logits(out[:, 0], y[rows].expand(_TEAMS, -1), reduction="none")
         guessing = cross_entropy(out[:, 1:], cell[rows].expand(_TEAMS, -1), reduction="none")
         optimiser.zero_grad()
@@ -103,6 +106,6 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
     )
 
 
-def _masks(rng: np.random.Generator, width: int, dropped: float) -> torch.Tensor:
+def _masks(rng: np.random.Generator, shape: tuple[int, int], dropped: float) -> torch.Tensor:
     """Dropout masks to take slices of: drawing fresh ones would cost more than the rest of a step."""
-    return torch.from_numpy(rng.random((_BLOCK, width), np.float32) >= dropped).to(DEVICE) / (1 - dropped)
+    return torch.from_numpy(rng.random(shape, np.float32) >= dropped).to(DEVICE) / (1 - dropped)

@@ -36,7 +36,7 @@ class Probes:
             targets = self._splits[block].index_select(1, self._cell)
             start = self._weights[block] if self._fitted else None
             self._weights[block] = fit_logistic(
-                self.features.X, space, targets, self.C, start, heartbeat=heartbeat
+                self.features, space, targets, self.C, start, heartbeat=heartbeat
             )
         self._fitted = True
         return self._weights[self._probe, :-1] * self._sign

@@ -5,7 +5,7 @@ thresholds can. Every group is a union of cells, so all their gaps close togethe
 randomised, and the attributes are needed to predict.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -51,17 +51,16 @@ def fit_group_thresholds(baseline: Model, train: Rows, target_tpr: float | None 
     if target_tpr is not None and not 0 < target_tpr < 1:
         raise InputError(f"target_tpr must lie between 0 and 1, not {target_tpr!r}.")
     models = equalised_models(baseline, train, TARGETS if target_tpr is None else [target_tpr])
-    groups, scores = find_groups(train.Z), baseline.scores(train.X)
-    return max(
-        models, key=lambda model: measure(train.y, scores > row_thresholds(model, train, groups), groups).f1
-    )
+    groups = find_groups(train.Z)
+    return models[
+        np.argmax([measure(train.y, each, groups).f1 for each in equalised_predictions(models, train)])
+    ]
 
 
-def row_thresholds(model: Model, rows: Rows, groups: Groups) -> np.ndarray:
-    """`model.thresholds(rows.Z)`, asked once for each cell."""
-    examples = np.zeros(groups.cells.shape[1], int)
-    examples[groups.cell] = np.arange(len(rows))
-    return np.asarray(model.thresholds(rows.Z.iloc[examples]))[groups.cell]
+def equalised_predictions(models: Sequence[Model], rows: Rows) -> Iterator[np.ndarray]:
+    """What each of `equalised_models` predicts. They share their scores and their groups."""
+    scores, numbers = models[0].scores(rows.X), models[0].threshold_numbers(rows.Z)
+    return (scores > model.threshold_list[numbers] for model in models)
 
 
 def _own_groups(gerry: Groups) -> list[tuple[int, int]]:

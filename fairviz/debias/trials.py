@@ -19,7 +19,7 @@ from fairviz.debias.network import Network
 from fairviz.debias.penalty import STRENGTHS, guessing_models, penalised_models
 from fairviz.debias.rows import Rows
 from fairviz.debias.steps import Variant
-from fairviz.debias.thresholds import TARGETS, common_thresholds, equalised_models, row_thresholds
+from fairviz.debias.thresholds import TARGETS, common_thresholds, equalised_models, equalised_predictions
 from fairviz.progress import Progress
 
 INLP_STEPS = 30
@@ -73,7 +73,7 @@ def _tried(
         case "guessed_groups":
             return _each_threshold(bench, labels, guessing_models(train, family, bench.network, progress))
         case "thresholds":
-            return _group_thresholds(bench, groups, progress)
+            return _group_thresholds(bench)
         case _:
             return _each_threshold(bench, [""], [bench.baseline])
 
@@ -121,8 +121,7 @@ def _each_threshold(bench: Bench, labels: list[str], models: list[Model]) -> Ite
             yield f"{label}threshold {threshold:.2f}", replace(model, threshold=threshold), scores > threshold
 
 
-def _group_thresholds(bench: Bench, groups: Groups, progress: Progress) -> Iterator[Tried]:
-    scores = bench.baseline.scores(bench.dev.X)
-    for target, model in zip(TARGETS, equalised_models(bench.baseline, bench.train), strict=True):
-        progress(target, "Setting a threshold for each group")
-        yield f"TPR {target:.0%} in every group", model, scores > row_thresholds(model, bench.dev, groups)
+def _group_thresholds(bench: Bench) -> Iterable[Tried]:
+    models = equalised_models(bench.baseline, bench.train)
+    settings = [f"TPR {target:.0%} in every group" for target in TARGETS]
+    return zip(settings, models, equalised_predictions(models, bench.dev), strict=True)

@@ -1,0 +1,14 @@
+import pytest
+
+from fairviz.debias import compare
+from tests.debias import samples
+
+
+@pytest.fixture(scope="session")
+def data():
+    return samples.splits()
+
+
+@pytest.fixture(scope="session")
+def comparison(data):
+    return compare(data.train, data.dev)

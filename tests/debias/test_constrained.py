@@ -1,0 +1,101 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fairviz import GroupThresholds, InputError
+from fairviz.debias import Rows, constrained_grid, fit_baseline, fit_group_thresholds
+from tests.debias import samples
+
+
+@pytest.fixture(scope="module", params=["linear", "mlp"])
+def grid(request, data):
+    return constrained_grid(data.train, data.dev, [1, 0.2, 0.05, 0], head=request.param)
+
+
+def test_reported_slack_is_what_the_model_reaches(grid, data):
+    gamma = {key: len(rows) / data.train.y[rows].sum() for key, rows in samples.members(data.train.Z).items()}
+    for result in (grid.baseline, *grid.results):
+        for rows, predicted, reached in (
+            (data.train, result.train_predictions, result.train_reached),
+            (data.dev, result.dev_predictions, result.dev_reached),
+        ):
+            assert (result.model.predict(rows.X) == predicted).all()
+            gaps = samples.gaps(rows.y, predicted, rows.Z)
+            assert reached == pytest.approx(max(gamma[key] * abs(gap) for key, gap in gaps.items()))
+        table = result.table
+        assert (table.train_inside == (table.train_gap.abs() <= table.allowed)).all()
+        assert result.met == table.train_inside.all()
+
+
+def test_a_tighter_slack_closes_the_gaps_without_collapse(grid):
+    loose, _, tight, impossible = grid.results
+    assert [each.met for each in grid.results] == [True, True, True, False]
+    assert loose.dev_audit.f1 == pytest.approx(grid.baseline.dev_audit.f1, abs=0.005)
+    assert tight.dev_audit.avg_violation < grid.baseline.dev_audit.avg_violation / 2
+    assert impossible.train_audit.f1 >= 0.9 * grid.baseline.train_audit.f1
+    assert impossible.train_reached <= tight.train_reached
+
+
+def test_multipliers_start_at_zero_and_pull_against_the_gap(grid):
+    tight = grid.results[2]
+    assert tight.multipliers.shape == (len(tight.rounds), len(tight.names))
+    assert not tight.multipliers[0].any() and not grid.baseline.multipliers.any()
+    widest = np.abs(grid.baseline.train_gaps).argmax()
+    assert tight.multipliers[-1, widest] * grid.baseline.train_gaps[widest] < 0
+    assert b"torch" not in pickle.dumps(grid)
+
+
+def test_indep_is_met_while_the_intersections_stay_unfair(data):
+    grid = constrained_grid(data.train, data.dev, [0.05], "indep", use_gamma=False)
+    (result,) = grid.results
+    assert result.met and (result.table.allowed == 0.05).all() and len(result.keys) == 4
+    assert result.dev_audit.max_violation > 0.8 * grid.baseline.dev_audit.max_violation > 0.08
+
+
+def test_groups_without_positives_are_unconstrained_and_those_absent_from_dev_are_unknown(data):
+    train = data.train.take(~(data.train.y & (data.train.Z.a == "no") & (data.train.Z.b == 0)).to_numpy())
+    dev = data.dev.take(((data.dev.Z.a == "no") | (data.dev.Z.b == 0)).to_numpy())
+    table = constrained_grid(train, dev, [0.1]).results[0].table.set_index("name")
+    assert "a = no, b = 0" not in table.index
+    assert table.index[table.dev_gap.isna()].tolist() == ["a = yes, b = 1"]
+
+
+def test_tiny_groups_do_not_collapse_the_model(data):
+    rare = np.random.default_rng(0).choice(6, len(data.train), p=[0.97, 0.01, 0.01, 0.004, 0.003, 0.003])
+    train = Rows(data.train.X, data.train.y, data.train.Z.assign(rare=rare))
+    grid = constrained_grid(train, train)
+    assert min(each.train_audit.f1 for each in grid.results) >= 0.85 * grid.baseline.train_audit.f1
+
+
+@pytest.mark.parametrize(
+    "options", [{"slacks": [-1]}, {"slacks": [np.nan]}, {"slacks": []}, {"head": "tree"}]
+)
+def test_bad_settings_are_refused(data, options):
+    with pytest.raises(InputError, match=r"slack|head"):
+        constrained_grid(data.train, data.dev, **options)
+
+
+@pytest.mark.parametrize("target", [0.3, 0.8])
+def test_group_thresholds_reach_the_target_in_every_group_even_with_missing_attributes(data, target):
+    train = Rows(data.train.X, data.train.y, data.train.Z.mask(np.arange(3000)[:, None] % [4, 5] == 0))
+    predicted = fit_group_thresholds(fit_baseline(train), train, target).predict(train.X, train.Z)
+    assert predicted[train.y].mean() == pytest.approx(target, abs=0.01)
+    assert np.abs(list(samples.gaps(train.y, predicted, train.Z).values())).max() < 0.02
+
+
+def test_group_thresholds_carry_over_to_new_rows(data):
+    fitted = GroupThresholds().fit(data.train.X, data.train.y, data.train.Z)
+    before = samples.average_violation(data.dev, fit_baseline(data.train).predict(data.dev.X))
+    assert samples.average_violation(data.dev, fitted.predict(data.dev.X, data.dev.Z)) < before / 2
+
+
+def test_an_unknown_group_gets_the_common_threshold_and_no_attributes_get_a_message(data):
+    model = fit_group_thresholds(fit_baseline(data.train), data.train)
+    own = dict(model.group_thresholds)[("a", "yes"), ("b", 1)]
+    Z = pd.DataFrame({"b": [1.0, 1.0, None], "a": ["yes", "new", None]})
+    assert model.thresholds(Z).tolist() == [own, model.threshold, model.threshold]
+    for attributes in (None, Z[["a"]]):
+        with pytest.raises(InputError, match="a, b"):
+            model.predict(data.dev.X[:3], attributes)
