@@ -2,7 +2,7 @@ import streamlit as st
 
 from fairviz.data import formats
 from fairviz.ui import layout, session
-from fairviz.ui.loading import draft, overview, places_form, sketch
+from fairviz.ui.loading import draft, overview, places_form
 from fairviz.ui.loading.slots import slot
 
 POINTS = "A row for each home or district, with latitude and longitude or x and y. CSV, Excel or GeoJSON."
@@ -21,10 +21,13 @@ with st.sidebar:
     layout.note("With the points, you may add:" if mine.files else "Sites and travel costs come next.")
     for role, (title, about) in EXTRAS.items() if mine.files else ():
         slot(mine, role, title, about, formats.ALL)
+    if not mine.files:
+        label = "Or place points by clicking"
+        st.page_link(layout.page("capture"), label=label, icon=":material/draw:", query_params={"draw": "1"})
 
 invite = data.example and "table" not in mine.files
 layout.headline("Which points, weights and sites?", data.about, INVITATION if invite else "")
 overview.places_figures(data)
 overview.onward(capture="Watch Greedy Capture choose", plans="Compare plans")
 draft.advance(mine, places_form.form)
-overview.details(data, sketch.show)
+overview.details(data, overview.where)

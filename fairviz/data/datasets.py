@@ -37,7 +37,7 @@ class Dataset:
     """Every per-row field holds the used rows only, in the file's order. Arrays are shared: never write."""
 
     name: str
-    digest: str  # of the files' whole content and the choices
+    digest: str  # of the files' names and whole content, and the choices
     about: str  # one plain sentence
     rows: pd.DataFrame  # the original columns, without wide vectors, indexed from 0
     row_numbers: np.ndarray  # as a spreadsheet or editor shows them

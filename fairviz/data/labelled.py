@@ -13,7 +13,7 @@ from fairviz.data.labelled_roles import propose_labelled, text_column
 from fairviz.data.readers import read_table
 from fairviz.data.recipe import Encoding, Feature, Kind
 from fairviz.data.sieve import Sieve
-from fairviz.data.source import Source, digest_of
+from fairviz.data.source import Source, digest_of, identities
 from fairviz.data.table import Table
 from fairviz.data.vectors import read_vectors
 from fairviz.errors import InputError
@@ -94,7 +94,7 @@ def load_labelled(
     ]
     return Labelled(
         name=table.name,
-        digest=digest_of(table.digest, vectors and vectors.digest, chosen.to_dict()),
+        digest=digest_of(identities(source, vectors), chosen.to_dict()),
         about=f'{len(kept):,} rows of {table.name}; in {y[kept].mean():.0%}, "{label}" is "{positive}".',
         X=None if X is None else rows_of(X, kept),
         feature_names=names if kind in ("table", "columns") else tuple(f"dim_{i}" for i in range(width)),

@@ -14,7 +14,7 @@ from fairviz.data.costs import Costs, read_costs
 from fairviz.data.datasets import Metric, Places, Summary
 from fairviz.data.readers import read_table
 from fairviz.data.sieve import Sieve
-from fairviz.data.source import Source, digest_of
+from fairviz.data.source import Source, digest_of, identities
 from fairviz.data.table import Table
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part, silent
@@ -82,7 +82,7 @@ def load_places(
     unnamed = replace(chosen, metric=None, name=None, id=None)
     places = Places(
         name=table.name,
-        digest=digest_of(table.digest, [each and each.digest for each in files.values()], chosen.to_dict()),
+        digest=digest_of(identities(source, *files.values()), chosen.to_dict()),
         about=f"{len(kept):,} places from {table.name}"
         + (f', weighted by "{chosen.weight}".' if chosen.weight else "."),
         points=None if points is None else np.ascontiguousarray(points[kept]),

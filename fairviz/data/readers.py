@@ -34,14 +34,13 @@ def read_table(source: Source, reading: Reading | None = None, progress: Progres
     if source.suffix not in READERS:
         raise InputError(f"{source.name} is not a kind of file that fairviz reads. Use {', '.join(READERS)}.")
     progress(0, f"Reading {source.name}")
-    digest = digest_of(source.digest, source.suffix, reading.sheet, reading.header_row)
+    digest = digest_of(source.digest, source.name, reading.sheet, reading.header_row)
     with _lock:
-        table = _kept.get(digest + source.name)
+        table = _kept.get(digest)
     if table is None:
         table = READERS[source.suffix](source, reading, progress)
-        table = replace(table, digest=digest_of(source.digest, table.sheet, int(table.row_numbers[0])))
         with _lock:
-            _kept[digest + source.name] = table
+            _kept[digest] = table
     progress(1, f"Reading {source.name}")
     return replace(table, decimal=DECIMAL_MARKS[reading.decimal]) if reading.decimal else table
 

@@ -86,6 +86,11 @@ class Source:
             raise InputError(f"{self.name} cannot be opened: {error.strerror}.") from None
 
 
+def identities(*sources: Source | None) -> list[tuple[str, str] | None]:
+    """Content and bare name. Cached results quote a file's name, so two names must not share one."""
+    return [(each.digest, PurePath(each.name).name) if each else None for each in sources]
+
+
 def digest_of(*parts: Any) -> str:
     """One digest for JSON-able parts, such as files' digests and choices."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -39,7 +39,6 @@ class Table:
     name: str
     data: pa.Table
     row_numbers: np.ndarray
-    digest: str = ""
     faults: dict[int, str] = field(default_factory=dict)  # position -> why that row cannot be used
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()

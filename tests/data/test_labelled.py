@@ -135,6 +135,7 @@ def test_one_changed_value_changes_the_digest():
     assert load(FRAME).digest == load(FRAME.copy()).digest
     assert load(FRAME).digest != load(FRAME.assign(age=[17, *FRAME.age[1:]])).digest
     assert load(FRAME).digest != load(FRAME, positive="no").digest
+    assert load(FRAME).digest != load(csv(FRAME, "other.csv")).digest
 
 
 @pytest.mark.parametrize(

@@ -83,12 +83,20 @@ def _account(summary: Summary) -> None:
 def details(data: Labelled | Places, picture: Callable[[Any], None]) -> None:
     """A picture of the data beside the account of its reading, then its rows."""
     left, right = st.columns(2, gap="medium")
-    with left:
-        picture(data)
     with right:
         _account(data.summary)
     with st.container() if data.summary.notes else right:
         _preview(data)
+    with left:  # last, because a map that is slow to make ends the page with its progress
+        picture(data)
+
+
+def where(data: Places) -> None:
+    from fairviz.ui.siting import show_points  # the Data page has no need of the siting code
+
+    if data.points is not None:
+        layout.heading("Where they lie")
+        show_points(data, "points", height=380)
 
 
 def groups(data: Labelled) -> None:
