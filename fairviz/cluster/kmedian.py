@@ -22,9 +22,10 @@ EFFORT = 2e8
 def kmedian(problem: Problem, k: int, rng: np.random.Generator, progress: Progress = silent) -> list[int]:
     problem.search(progress)
     start = scatter(problem, list(problem.fixed), k, rng)
-    if not needs_sketch(problem, k):
+    sketched = sketch(Layout(problem, start), rng)
+    if sketched is None:
         return _lowest_rows(cheapest(_local_optima(problem, start, rng, progress)))
-    small, rows = sketch(Layout(problem, start), rng)
+    small, rows = sketched
     optima = _local_optima(small, np.searchsorted(rows, start).tolist(), rng, part(progress, 0, 0.4))
     best = cheapest([Layout(problem, rows[each.centers].tolist()) for each in distinct(optima)[:3]])
     return descend(best, progress=part(progress, 0.4, 1)).centers
@@ -98,19 +99,19 @@ def scatter(problem: Problem, centers: list[int], k: int, rng: np.random.Generat
     return centers
 
 
-def needs_sketch(problem: Problem, k: int) -> bool:
-    return (
-        problem.n_points * len(problem.sites) > 2 * SKETCH_PAIRS
-        and len(problem.fixed) < k <= SKETCH_SITES // 8
-    )
-
-
-def sketch(layout: Layout, rng: np.random.Generator) -> tuple[Problem, np.ndarray]:
+def sketch(layout: Layout, rng: np.random.Generator) -> tuple[Problem, np.ndarray] | None:
     """A small problem whose costs and weights estimate the whole's, and the rows of its candidates.
 
-    Points are drawn half by weight and half by cost, so that far outliers are not missed.
+    Points are drawn half by weight and half by cost, so that far outliers are not missed. There is no sketch
+    of a problem that is small already, or that has too many centers for one to tell much.
     """
-    problem = layout.problem
+    problem, k = layout.problem, len(layout.centers)
+    if (
+        problem.n_points * len(problem.sites) <= 2 * SKETCH_PAIRS
+        or not layout.movable
+        or k > SKETCH_SITES // 8
+    ):
+        return None
     odds = problem.demand / problem.demand.sum()
     costs = odds * np.minimum(layout.present, problem.span)
     if costs.any():
@@ -129,7 +130,8 @@ def sketch(layout: Layout, rng: np.random.Generator) -> tuple[Problem, np.ndarra
     if len(sites) > SKETCH_SITES:
         sites = _nearest_sites(problem, points[:: -(-len(points) // SKETCH_SITES)], rng)
     rows = np.union1d(sites, layout.centers)
-    return problem.subset(points, weights, rows), rows
+    small = problem.subset(points, weights, rows)
+    return (small, rows) if small.max_k >= k else None
 
 
 def _nearest_sites(problem: Problem, points: np.ndarray, rng: np.random.Generator) -> np.ndarray:

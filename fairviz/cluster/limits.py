@@ -12,7 +12,7 @@ LP_PAIRS = 160_000
 EXACT_PAIRS = 1_000_000
 EXACT_SITES = 1_000
 AUDIT_WORK = 4e12
-CAPTURE_WORK = 5e11
+CAPTURE_WORK = 5e12
 CENTERS_BY_POINTS = 2e8
 
 SAMPLE = "Use a sample of the points, or fewer candidate sites."
@@ -35,7 +35,7 @@ def check_audit(problem: "Problem", sample: int | None, candidates: int | None =
 
 def check_method(problem: "Problem", k: int, method: str) -> None:
     pairs, size = problem.n_points * len(problem.sites), _size(problem, problem.n_points)
-    instead = 'Use the method "proportional", which takes any size, or fewer candidate sites, or a sample.'
+    instead = 'Use the method "proportional", or fewer candidate sites, or a sample.'
     if method == "lp" and problem.space is None:
         raise InputError(
             "LP rounding needs distances between sites that obey the triangle inequality, and a cost matrix "
@@ -48,7 +48,7 @@ def check_method(problem: "Problem", k: int, method: str) -> None:
             f"{size} are too many for the exact method, which takes {EXACT_SITES:,} sites "
             f"and {EXACT_PAIRS:,} pairs. {instead}"
         )
-    if method in ("greedy", "local", "approvals") and work(problem, problem.n_points) * k > CAPTURE_WORK * 10:
+    if method in ("greedy", "local", "approvals") and work(problem, problem.n_points) * k > CAPTURE_WORK:
         raise InputError(f'{size} are too many for the method "{method}" with k = {k:,}. {SAMPLE}')
     if k * problem.n_points > CENTERS_BY_POINTS:
         raise InputError(

@@ -51,7 +51,7 @@ class Balls:
                 among = among[among < best[1]]
             if len(among) > 1:
                 reach = np.minimum(present, high)
-                hopeful = self.search.shortlist(among, reach, np.where(present > low, weights, 0.0), need)
+                hopeful = self.search.shortlist(among, reach, weights * (present > low), need)
                 known = self.earliest[hopeful]
                 self.earliest[among] = high
                 self.earliest[hopeful] = known
@@ -86,8 +86,8 @@ def _opening_radius(
     """The least radius in [low, high) at which one candidate's ball is entitled, or else infinity."""
     inside = np.flatnonzero(offered < np.minimum(present, high))
     enter, leave, weights = offered[inside], present[inside], weights[inside]
-    held = float(weights[(enter < low) & (leave >= low)].sum())
-    entering, leaving = enter >= low, (low <= leave) & (leave < high)
+    held = float(np.einsum("i,i", weights, (enter < low) & (leave >= low)))
+    entering, leaving = np.flatnonzero(enter >= low), np.flatnonzero((low <= leave) & (leave < high))
     radii = np.concatenate([enter[entering], leave[leaving]])
     order = np.argsort(radii)
     radii, changes = radii[order], np.concatenate([weights[entering], -weights[leaving]])[order]

@@ -56,11 +56,11 @@ def audit_clustering(
 
 def nearest(distances: Iterable[np.ndarray], count: int) -> tuple[np.ndarray, np.ndarray]:
     """For each point, the first of the rows that is least (-1 if all are infinite), and that value."""
-    labels, least = np.full(count, -1), np.full(count, np.inf)
-    for position, row in enumerate(distances):
-        np.putmask(labels, row < least, position)
+    numbers, least = np.zeros(count, np.int32), np.full(count, np.inf)
+    for number, row in enumerate(distances, 1):
+        np.maximum(numbers, (row < least) * np.int32(number), out=numbers)  # a masked write is far slower
         np.minimum(least, row, out=least)
-    return labels, least
+    return numbers.astype(np.intp) - 1, least
 
 
 def assign(space: Space, sites: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -93,10 +93,10 @@ class Problem:
     @property
     def nbytes(self) -> int:
         """About the memory that the problem holds once it has been solved, for caches to count."""
-        arrays = {id(each): each for each in vars(self).values() if isinstance(each, np.ndarray)}
+        held = {id(each): each for each in vars(self).values() if isinstance(each, np.ndarray)}
         pairs = self.n_points * self.n_candidates
         search = 8 * pairs if pairs <= KEPT_PAIRS else 64 * (self.n_points + self.n_candidates)
-        return sum(each.nbytes for each in arrays.values()) + search
+        return sum(each.nbytes for each in held.values()) + (search if self.space else -self.points.nbytes)
 
     def check_k(self, k: int) -> int:
         k = checks.count(k, "The number of centers k")
@@ -150,17 +150,18 @@ class Problem:
 
 def _first_equal_row(rows: np.ndarray) -> np.ndarray:
     """For each row, the lowest row equal to it. Only rows that share a hash are compared."""
-    bits = (rows + 0.0).view(np.uint64)
-    bits ^= bits >> np.uint64(32)
-    hashes = np.einsum(
-        "ij,j", bits, np.random.default_rng(0).integers(2**62, size=rows.shape[1], dtype=np.uint64) | 1
-    )
-    ordered = np.sort(hashes)
-    twin = np.arange(len(rows))
+    hashes = np.empty(len(rows), np.uint64)
+    mixers = np.random.default_rng(0).integers(2**63, size=rows.shape[1], dtype=np.uint64) | 1
+    step = 1 + 2**16 // rows.shape[1]
+    for start in range(0, len(rows), step):
+        bits = (rows[start : start + step] + 0.0).view(np.uint64)
+        hashes[start : start + step] = np.einsum("ij,j", bits ^ bits >> 32, mixers)
+    ordered, twin = np.sort(hashes), np.arange(len(rows))
     if (ordered[1:] == ordered[:-1]).any():
         _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
+        copies = np.flatnonzero(first[group] != twin)
         twin = first[group]
-        collided = np.flatnonzero((rows != rows[twin]).any(axis=1))
+        collided = copies[(rows[copies] != rows[twin[copies]]).any(axis=1)]
         if collided.size:
             _, first, group = np.unique(rows[collided], axis=0, return_index=True, return_inverse=True)
             twin[collided] = collided[first[group]]

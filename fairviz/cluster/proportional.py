@@ -12,7 +12,7 @@ import numpy as np
 from fairviz.cluster import rules
 from fairviz.cluster.auditing import worst_block
 from fairviz.cluster.greedy import greedy_capture
-from fairviz.cluster.kmedian import kmedian, needs_sketch, shake, sketch, tries
+from fairviz.cluster.kmedian import kmedian, shake, sketch, tries
 from fairviz.cluster.layout import Layout
 from fairviz.cluster.local import local_capture
 from fairviz.cluster.problem import Problem
@@ -46,8 +46,8 @@ def proportional(
     cheap = Audited.of(problem, kmedian(problem, k, rng, part(progress, 0, 0.4)), part(progress, 0.4, 0.5))
     if cheap.rho == 1 or not cheap.layout.movable:
         return cheap.layout.centers
-    if needs_sketch(problem, k):
-        small, rows = sketch(cheap.layout, rng)
+    if sketched := sketch(cheap.layout, rng):
+        small, rows = sketched
         start = Audited.of(small, np.searchsorted(rows, cheap.layout.centers).tolist())
         best = cheap
         for outcome in _explore(start, rng, part(progress, 0.5, 0.7))[:FINALISTS]:

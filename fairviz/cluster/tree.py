@@ -103,4 +103,4 @@ class Tree(Scan):
     def _in_order(self, among: np.ndarray, positions: np.ndarray, values: np.ndarray) -> np.ndarray:
         spread = np.empty(len(self.position))
         spread[positions] = values
-        return spread[self.position[among]]
+        return spread.take(self.position.take(among))

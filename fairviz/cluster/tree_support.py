@@ -128,7 +128,7 @@ def _sift_points(
         i = chosen[j]
         ring[0, j], ring[1, j], ring[2, j], ring[3, j], ring[4, j] = xs[i], ys[i], zs[i], reach[i], weights[i]
         undecided += weights[i]
-    return np.intp(count), sure, undecided
+    return int(np.intp(count)), sure, undecided
 
 
 @compiled("reassoc", "nsz", inline=True)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fairviz.cluster import coalition_at, complaint_shares, evaluate, nearest_miss, solve
+from fairviz.cluster import Problem, coalition_at, complaint_shares, evaluate, nearest_miss, search, solve
 from tests.cluster.brute import instance
 
 SEEDS = range(30)
@@ -72,3 +72,23 @@ def test_kmedian_is_the_cheapest_and_the_default_is_the_cheapest_of_the_fairest(
         assert case.price(cheap) == min(price for _, price in scores)
         fair = solve(case.problem, case.k).center_indices
         assert (round(case.rho(fair), 9), case.price(fair)) == min(scores)
+
+
+@pytest.mark.parametrize(
+    ("metric", "axes"), [("euclidean", 2), ("haversine", 2), ("euclidean", 8), ("euclidean", 30)]
+)
+def test_thousands_of_points_get_the_same_plans_by_the_fast_paths_as_by_the_matrix(metric, axes, monkeypatch):
+    rng = np.random.default_rng(0)
+    points = np.round(rng.exponential(size=(4200, axes)) * rng.choice([-6, 1, 6], size=(4200, 1)), 1)
+    weights = rng.integers(5, size=4200)
+
+    def answers():
+        problem = Problem(points, weights, metric=metric)
+        audit = evaluate(problem, points[:7]).audit
+        plans = [solve(problem, 7, method).center_indices.tolist() for method in ("greedy", "approvals")]
+        return type(problem.search()), (audit.rho, audit.candidate, plans)
+
+    fast = answers()
+    monkeypatch.setattr(search, "KEPT_PAIRS", 10**8)
+    slow = answers()
+    assert fast[0] is not slow[0] and fast[1] == slow[1]
