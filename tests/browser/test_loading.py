@@ -76,8 +76,10 @@ def test_cuts_can_be_edited(visit):
     upload(page, "table", csv(people()))
     expect(page.get_by_text('"age" was cut into')).to_be_visible()
     page.get_by_text("Bins and pooled values").click()
-    page.get_by_role("combobox", name="Cut at").fill("25.5")
-    page.keyboard.press("Enter")
+    cuts = page.get_by_role("combobox", name="Cut at")
+    cuts.click()
+    cuts.press_sequentially("25.5")
+    page.get_by_role("option", name="25.5").click()
     expect(page.get_by_text('cut into "25.5 or under"')).to_be_visible()
 
 
