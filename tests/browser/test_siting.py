@@ -134,6 +134,11 @@ def test_sites_are_fixed_removed_and_added(visit):
     page.locator(".fv-player canvas").click(position={"x": 300, "y": 300})
     expect(page.locator(".fv-detail")).not_to_contain_text("The plan opens")
     assert player(page, "p.scene.sites.map((site) => site.kind)") == ["fixed", "new", "new", "new"]
+    before = pixel_of(page, "p.scene.sites[1]")
+    for key in ("n", "n", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    settle(page)
+    assert pixel_of(page, "p.scene.sites[1]")[1] > before[1] + 20
 
 
 def test_an_uploaded_plan_is_audited_and_kept_out_of_the_link(visit, tmp_path):

@@ -19,7 +19,7 @@ from fairviz.views.siting import charts, sentences, tables, words
         (3.0, "less than half as far"),
         (3.01, "less than a third as far"),
         (1.249, "at least 19% less"),
-        (1.001, "a little less"),
+        (1.001, "at least 0.09% less"),
     ],
 )
 def test_a_gain_is_never_overstated(factor, said):

@@ -12,7 +12,6 @@ from fairviz.cluster import Problem
 from fairviz.data import Places, Source
 from fairviz.data.source import digest_of
 from fairviz.errors import InputError
-from fairviz.progress import Progress, silent
 
 Spot = int | tuple[float, ...]
 """A row of the candidates, or coordinates anywhere."""
@@ -25,12 +24,13 @@ KEPT_MATRIX_BYTES = 50 << 20
 class Outline:
     """The user's own rings of (longitude, latitude), to draw behind the sites."""
 
+    name: str
     digest: str
     rings: tuple[np.ndarray, ...]
 
     @classmethod
-    def read(cls, source: Source, progress: Progress = silent) -> "Outline":
-        return cls(source.digest, data.read_outline(source))
+    def read(cls, source: Source) -> "Outline":
+        return cls(source.name, source.digest, data.read_outline(source))
 
 
 def _size(problem: Problem) -> int:

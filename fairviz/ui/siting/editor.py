@@ -116,7 +116,8 @@ class Editor:
         """Called before the next run, so `outcome` is still the plan that the user was looking at."""
         revision = f"{self._name}.revision"
         self._kept[revision] = self._kept.get(revision, 0) + 1
-        action, slot, spots = message["action"], message["slot"], list(self.outcome.spots)
+        action, slot = message["action"], message["slot"]
+        spots = list(planning.with_existing(self.places, self.draft.spots or self.outcome.spots))
         place = message.get("x", 0), message.get("y", 0), bool(message.get("snap"))
         chosen = spots[slot] if slot in range(len(spots)) else None
         if action == "undo":

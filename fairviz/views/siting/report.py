@@ -50,7 +50,11 @@ def report(
             Section("Unfairness with more or fewer sites", figure=charts.rho_against_k(sweep, first)),
             Section("Trips with more or fewer sites", figure=charts.cost_against_k(places, sweep, first)),
         ]
-    more = [*(["--describe", column] if column else []), *(["--individuals"] if individuals else [])]
+    ks = [each.k for each in sweep]
+    more = [f"--sweep={min(ks)}..{max(ks)}"] if ks else []
+    more += [f"--describe={column}"] if column else []
+    more += [f"--outline={outline.name}"] if outline else []
+    more += ["--individuals"] if individuals else []
     return Report(
         QUESTION,
         sentences.finding(outcome),

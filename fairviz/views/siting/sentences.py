@@ -37,11 +37,11 @@ def finding(outcome: Outcome) -> str:
     method, complaint = outcome.plan.method, outcome.complaint
     unnamed = {"proportional": "This plan", "exact": "This plan", "given": "Your plan"}
     subject = unnamed.get(method, f"The {outcome.title} plan")
-    verb = "looks, by a sample," if outcome.plan.sample else "is"
+    verb = "seems, in a sample," if outcome.plan.sample else "is"
     if complaint and complaint.blocks:
         gain = _boundless(outcome) or f"another site would cut each trip by {words.saving(outcome.plan.rho)}"
         return f"{subject} {verb} unfair to {words.people(outcome.places, complaint.weight)}: {gain}."
-    if outcome.factor > 1:
+    if outcome.plan.rho > 1:
         return (
             f"{subject} {verb} fair up to a rho of {outcome.factor:g}: no large enough group could cut its "
             f"trips by over {1 - 1 / outcome.factor:.1%}."
@@ -75,13 +75,16 @@ def detail(outcome: Outcome) -> str:
     if plan.unserved_weight:
         parts.append(f"No open site can be reached by {words.people(places, plan.unserved_weight)}.")
     if plan.rho == math.inf:
-        parts.append("Rho is infinite, because the gain is from some trip to none, or from no route to one.")
+        change = "from no route to a route" if plan.unserved_weight else "from a trip to no trip at all"
+        parts.append(f"Going {change} is a gain without limit, so rho is infinite.")
     if plan.proved and plan.rho > 1:
         parts.append("The search proved that no plan on these candidate sites is fairer.")
     if plan.proved is False:
         parts.append("It is not proved that no fairer plan exists.")
     if plan.sample:
         parts.append(sampling(plan.sample))
+    if plan.sample and outcome.complaint and outcome.complaint.share < 1 - 1e-9:
+        parts.append("Counted in full, the group shown falls short of a claim: audit everyone to be sure.")
     return " ".join(parts)
 
 
@@ -111,11 +114,7 @@ def verdict(outcome: Outcome) -> str:
 
 
 def complaint_caption(places: Places, weight: float, rho: float) -> str:
-    gain = (
-        f"travel {words.shorter(rho)} with"
-        if rho < math.inf
-        else "lose their whole trip, or gain a route, with"
-    )
+    gain = f"travel {words.shorter(rho)} with" if rho < math.inf else "gain a route, or need no trip, with"
     return (
         f"These {words.people(places, weight)} (orange) would each {gain} the starred site. "
         "Lines show where they go now."

@@ -75,15 +75,18 @@ def shorter(factor: float) -> str:
 
 
 def saving(factor: float) -> str:
-    saved = min(1 - 1 / factor, 0.99)
-    return f"at least {percent(saved)}" if saved >= 0.01 else "a little"
+    """By how much every trip shrinks, rounded down."""
+    saved = 100 * min(1 - 1 / factor, 0.99)
+    decimals = max(0, -math.floor(math.log10(saved)))
+    return f"at least {math.floor(saved * 10**decimals + 1e-9) / 10**decimals:.{decimals}f}%"
 
 
 def site(places: Places, spot: Spot) -> str:
     """Its name, or else where it lies."""
-    named = (places.names if places.candidate_names is None else places.candidate_names) is not None
+    name = places.site_name(spot) if isinstance(spot, int) else ""
+    named = name and (places.names is not None or places.candidate_names is not None)
     where = coordinates_of(places, [spot])
-    if where is None or where.shape[1] > 3 or (named and isinstance(spot, int)):
-        return places.site_name(spot) if isinstance(spot, int) else "between the points"
+    if named or where is None or where.shape[1] > 3:
+        return f"no. {name}" if name.isdecimal() else name or "between the points"
     at = ", ".join(f"{each:.4f}" if places.geographic else f"{each:.7g}" for each in where[0])
-    return f"{places.site_name(spot)} ({at})" if isinstance(spot, int) else at
+    return f"{name} ({at})" if name else at

@@ -15,7 +15,8 @@ function traceRings(pen, rings, globe, camera) {
   for (const shift of copiesInView(globe, camera, (-180 - east) * squeeze, (180 - east) * squeeze)) {
     for (let i = 0, fresh = true; i < rings.length; i += 2) {
       const ended = Number.isNaN(rings[i]);
-      const px = camera.x((rings[i] - east) * squeeze + shift), py = camera.y(rings[i + 1] - north);
+      const px = camera.x((rings[i] - east) * squeeze + shift),
+        py = camera.y(rings[i + 1] - north);
       if (!ended) fresh ? pen.moveTo(px, py) : pen.lineTo(px, py);
       fresh = ended;
     }
@@ -42,13 +43,21 @@ function drawOutlines(pen, scene, camera) {
 
 // The path around everything within `radius` of a site, by the scene's own metric.
 function traceBall(pen, scene, camera, site, radius) {
-  const reach = radius / scene.ruler.perUnit, px = camera.x(site.x), py = camera.y(site.y);
+  const reach = radius / scene.ruler.perUnit,
+    px = camera.x(site.x),
+    py = camera.y(site.y);
   const pixels = reach * camera.zoom;
   pen.beginPath();
   if (scene.globe) {
     traceCap(pen, scene.globe, camera, site, reach);
   } else if (scene.ruler.metric === "manhattan") {
-    for (const [dx, dy] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) pen.lineTo(px + dx * pixels, py + dy * pixels);
+    for (const [dx, dy] of [
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+      [0, -1],
+    ])
+      pen.lineTo(px + dx * pixels, py + dy * pixels);
     pen.closePath();
   } else {
     pen.arc(px, py, pixels, 0, 2 * Math.PI);
@@ -59,8 +68,10 @@ function traceBall(pen, scene, camera, site, radius) {
 // where it covers a pole.
 function traceCap(pen, globe, camera, site, degrees) {
   const haversine = (angle) => Math.sin((angle * RADIANS) / 2) ** 2;
-  const latitude = site.y + globe.north, steps = 72;
-  const south = Math.max(latitude - degrees, -90), north = Math.min(latitude + degrees, 90);
+  const latitude = site.y + globe.north,
+    steps = 72;
+  const south = Math.max(latitude - degrees, -90),
+    north = Math.min(latitude + degrees, 90);
   const edge = Array.from({ length: steps + 1 }, (_, step) => {
     const at = south + ((north - south) * (1 - Math.cos((Math.PI * step) / steps))) / 2;
     const room = haversine(Math.min(degrees, 180)) - haversine(at - latitude);
@@ -98,7 +109,8 @@ function drawBalls(pen, scene, camera, moment, theme) {
   for (const site of moment.sites) {
     pen.fillStyle = pen.strokeStyle = colourOf(scene, site.slot);
     traceBall(pen, scene, camera, site, moment.radius);
-    if (moment.radius * camera.zoom < (scene.ruler.perUnit * camera.height) / 3) { // large ones would hide the map
+    if (moment.radius * camera.zoom < (scene.ruler.perUnit * camera.height) / 3) {
+      // large ones would hide the map
       pen.globalAlpha = 0.08 * fading;
       pen.fill();
     }
@@ -109,7 +121,8 @@ function drawBalls(pen, scene, camera, moment, theme) {
 
 function drawScale(pen, scene, camera, theme) {
   if (!scene.ruler) return;
-  let perPixel = scene.ruler.perUnit / camera.zoom, where = "";
+  let perPixel = scene.ruler.perUnit / camera.zoom,
+    where = "";
   if (scene.globe) {
     const latitude = clamp(camera.centerY + scene.globe.north, -85, 85);
     perPixel *= Math.cos(latitude * RADIANS) / scene.globe.squeeze;
@@ -117,7 +130,8 @@ function drawScale(pen, scene, camera, theme) {
   }
   const power = 10 ** Math.floor(Math.log10(110 * perPixel));
   const length = power * ([5, 2].find((times) => times * power <= 110 * perPixel) ?? 1);
-  const left = 12, base = camera.height - 10;
+  const left = 12,
+    base = camera.height - 10;
   pen.globalAlpha = 0.75;
   pen.strokeStyle = theme.ink;
   pen.lineWidth = 1;

@@ -9,8 +9,12 @@ class Editor {
     this.player = player;
   }
 
-  get options() { return this.player.scene.options; }
-  get site() { return this.player.scene.sites.find((site) => site.slot === this.selected); }
+  get options() {
+    return this.player.scene.options;
+  }
+  get site() {
+    return this.player.scene.sites.find((site) => site.slot === this.selected);
+  }
 
   load(isNew) {
     if (isNew || !this.options.edit) this.held = null;
@@ -30,8 +34,14 @@ class Editor {
 
   // The place under a pixel. It snaps to separate candidates, and to the star or one of few points if close.
   placeAt(px, py) {
-    const { arrays, count } = this.player.scene, { camera } = this.player.picture, { star } = this.player.moment.beat;
-    const magnets = [[star && [star.x, star.y], 12], [arrays.candidates, Infinity], [count <= 500 && arrays.xy, 5]];
+    const { arrays, count } = this.player.scene,
+      { camera } = this.player.picture,
+      { star } = this.player.moment.beat;
+    const magnets = [
+      [star && [star.x, star.y], 12],
+      [arrays.candidates, Infinity],
+      [count <= 500 && arrays.xy, 5],
+    ];
     for (const [flat, reach] of magnets) {
       const row = flat ? camera.nearest(flat, 2, px, py, reach) : -1;
       if (row >= 0) return { x: flat[2 * row], y: flat[2 * row + 1], snap: true };
@@ -76,7 +86,8 @@ class Editor {
   }
 
   allows(action) {
-    const { edit } = this.options, { site } = this;
+    const { edit } = this.options,
+      { site } = this;
     if (this.sketch) return this.sketch.length > 0;
     return {
       add: true,
@@ -91,10 +102,12 @@ class Editor {
   key({ key, ctrlKey, metaKey }) {
     if (!this.options.edit && !this.sketch) return false;
     const action = key === "z" && (ctrlKey || metaKey) ? "undo" : { Delete: "remove", Backspace: "remove" }[key];
-    const { camera } = this.player.picture, { site } = this;
+    const { camera } = this.player.picture,
+      { site } = this;
     if (action && (action === "undo" || !this.sketch)) this.allows(action) && this.act(action);
     else if (this.sketch || ctrlKey || metaKey) return false;
-    else if (key === "n") [this.selected, this.held] = [((this.selected ?? -1) + 1) % this.player.scene.sites.length, null];
+    else if (key === "n")
+      [this.selected, this.held] = [((this.selected ?? -1) + 1) % this.player.scene.sites.length, null];
     else if (key === "Escape") [this.selected, this.held, this.adding] = [null, null, false];
     else if (key === "Enter") this.adding ? this.click(null, camera.width / 2, camera.height / 2) : this.drop();
     else if (ARROWS[key] && site) {

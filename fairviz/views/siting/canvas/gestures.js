@@ -1,7 +1,8 @@
 // Pointer and keyboard: pan, zoom, hover and playback. The editor is asked first.
 
 function watchPointer(player) {
-  const { canvas, camera } = player.picture, { editor } = player;
+  const { canvas, camera } = player.picture,
+    { editor } = player;
   let press = null;
   canvas.onpointerdown = (event) => {
     if (event.button) return;
@@ -34,12 +35,16 @@ function watchPointer(player) {
     player.redraw();
   };
   canvas.onpointerleave = () => player.tell("");
-  canvas.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey && !event.metaKey) return; // a pinch sets ctrlKey; the plain wheel scrolls the page
-    event.preventDefault();
-    camera.zoomBy(Math.exp(-clamp(event.deltaY, -100, 100) / 300), event.offsetX, event.offsetY);
-    player.redraw();
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      if (!event.ctrlKey && !event.metaKey) return; // a pinch sets ctrlKey; the plain wheel scrolls the page
+      event.preventDefault();
+      camera.zoomBy(Math.exp(-clamp(event.deltaY, -100, 100) / 300), event.offsetX, event.offsetY);
+      player.redraw();
+    },
+    { passive: false },
+  );
 }
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -48,7 +53,8 @@ const SHORTCUTS = { " ": "play", ArrowLeft: "back", ArrowRight: "next", "+": "in
 function watchKeys(player) {
   const { root, editor, timeline, picture } = player;
   const react = (event) => {
-    const { key } = event, arrow = ARROWS[key];
+    const { key } = event,
+      arrow = ARROWS[key];
     if (editor.key(event)) return true;
     if (event.ctrlKey || event.metaKey || event.altKey) return false;
     if (arrow && event.shiftKey) picture.camera.pan(-40 * arrow[0], -40 * arrow[1]);
@@ -59,10 +65,13 @@ function watchKeys(player) {
   };
   const onKey = (event) => {
     if (!root.isConnected) return document.removeEventListener("keydown", onKey);
-    const path = event.composedPath(), target = path[0], inside = path.includes(root);
+    const path = event.composedPath(),
+      target = path[0],
+      inside = path.includes(root);
     const anywhere = player.scene.options.arrows && /^(ArrowLeft|ArrowRight| )$/.test(event.key);
     const taken = inside ? "select" : "input:not([type=checkbox]), textarea, [role=slider], [role=radio]";
-    if (!(inside || anywhere) || target.matches(taken) || (event.key === " " && target.matches("button, input"))) return;
+    if (!(inside || anywhere) || target.matches(taken) || (event.key === " " && target.matches("button, input")))
+      return;
     if (target.matches("button") && event.key === "Enter") return;
     if (react(event)) event.preventDefault();
     player.redraw();

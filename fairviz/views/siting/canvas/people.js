@@ -6,7 +6,8 @@ const MOST_LINES = 260;
 
 // A colour and an opacity for each code.
 function paletteOf(scene, moment, theme) {
-  const { muted, harm } = scene.colours, star = moment.beat.star;
+  const { muted, harm } = scene.colours,
+    star = moment.beat.star;
   const slots = scene.sites.reduce((most, site) => Math.max(most, site.slot + 1), 0);
   return Array.from({ length: 2 * slots + 2 }, (_, code) => {
     if (star && code % 2) return [star.blocks ? harm : theme.ink, 0.9];
@@ -21,7 +22,8 @@ class People {
 
   constructor(scene) {
     this.scene = scene;
-    const { count } = scene, { size } = scene.arrays;
+    const { count } = scene,
+      { size } = scene.arrays;
     const plain = count <= 40 ? 5.5 : count <= 400 ? 3.4 : 1.9;
     const area = size?.reduce((sum, each) => sum + Math.PI * (each / 255) ** 2, 0);
     const largest = Math.min(22, Math.sqrt((count <= MOST_DISCS ? DISC_AREA : 3 * DISC_AREA) / area));
@@ -31,7 +33,8 @@ class People {
   }
 
   draw(pen, camera, moment, theme) {
-    const { xy, side, size, captured } = this.scene.arrays, { codes, tick } = moment;
+    const { xy, side, size, captured } = this.scene.arrays,
+      { codes, tick } = moment;
     const palette = paletteOf(this.scene, moment, theme);
     const codeOf = (i) => (!codes || (captured && captured[i] > tick) ? 0 : codes[i]);
     const dip = (i, strength) => {
@@ -41,8 +44,10 @@ class People {
     };
     let held;
     if (side) {
-      for (let i = this.scene.count - 1; i >= 0; i--) { // the large cells lie beneath
-        const width = side[i] * camera.zoom, gap = width > 5 ? 0.5 : 0;
+      for (let i = this.scene.count - 1; i >= 0; i--) {
+        // the large cells lie beneath
+        const width = side[i] * camera.zoom,
+          gap = width > 5 ? 0.5 : 0;
         dip(i, 0.3 + size[i] / 365);
         pen.fillRect(camera.x(xy[2 * i]) - width / 2, camera.y(xy[2 * i + 1]) - width / 2, width - gap, width - gap);
       }
@@ -62,11 +67,14 @@ class People {
 
   // Where each point falls in the layer. This changes with the camera, not with time.
   place(camera) {
-    const { xy } = this.scene.arrays, { width, height } = camera;
-    const { shown = new Uint32Array(this.scene.count), offsets = new Uint32Array(this.scene.count) } = this.placed ?? {};
+    const { xy } = this.scene.arrays,
+      { width, height } = camera;
+    const { shown = new Uint32Array(this.scene.count), offsets = new Uint32Array(this.scene.count) } =
+      this.placed ?? {};
     let seen = 0;
     for (let i = this.discs; i < this.scene.count; i++) {
-      const x = camera.x(xy[2 * i]), y = camera.y(xy[2 * i + 1]);
+      const x = camera.x(xy[2 * i]),
+        y = camera.y(xy[2 * i + 1]);
       if (x >= 0 && y >= 0 && x < width - 3 && y < height - 3) {
         shown[seen] = i;
         offsets[seen++] = (y | 0) * width + (x | 0);
@@ -81,10 +89,14 @@ class People {
 
   drawPixels(pen, camera, { codes, tick }, palette) {
     if (this.placed?.version !== camera.version) this.place(camera);
-    const { shown, offsets, seen, dot, image } = this.placed, { captured } = this.scene.arrays;
-    const pixels = new Uint32Array(image.data.buffer).fill(0), inks = this.inks(palette, clamp(40000 / (seen * dot * dot), 0.3, 0.9)), { width } = image;
+    const { shown, offsets, seen, dot, image } = this.placed,
+      { captured } = this.scene.arrays;
+    const pixels = new Uint32Array(image.data.buffer).fill(0),
+      inks = this.inks(palette, clamp(40000 / (seen * dot * dot), 0.3, 0.9)),
+      { width } = image;
     for (let j = 0; j < seen; j++) {
-      const i = shown[j], ink = inks[!codes || (captured && captured[i] > tick) ? 0 : codes[i]];
+      const i = shown[j],
+        ink = inks[!codes || (captured && captured[i] > tick) ? 0 : codes[i]];
       for (let row = 0; row < dot; row++) {
         for (let at = offsets[j] + row * width, end = at + dot; at < end; at++) {
           const opacity = Math.min((pixels[at] >>> 24) + (ink >>> 24), 255); // it adds up, so that crowds show
@@ -104,7 +116,9 @@ class People {
 
   // From the people who complain to the sites that they have now.
   drawLines(pen, camera, moment, theme) {
-    const { star } = moment.beat, { codes } = moment, { xy } = this.scene.arrays;
+    const { star } = moment.beat,
+      { codes } = moment,
+      { xy } = this.scene.arrays;
     if (!star) return;
     if (this.members?.codes !== codes) {
       const all = [];
@@ -112,13 +126,15 @@ class People {
       const stride = Math.ceil(all.length / MOST_LINES);
       this.members = { codes, few: all.filter((_, position) => position % stride === 0) };
     }
-    const bySlot = new Map(moment.sites.map((site) => [site.slot, site])), { few } = this.members;
+    const bySlot = new Map(moment.sites.map((site) => [site.slot, site])),
+      { few } = this.members;
     pen.strokeStyle = star.blocks ? this.scene.colours.harm : theme.ink;
     pen.globalAlpha = clamp(2 / Math.sqrt(few.length), 0.1, 0.7) * (star.blocks ? 1 : 0.45);
     pen.lineWidth = 1;
     for (const i of few) {
       const site = bySlot.get((codes[i] >> 1) - 1);
-      const apart = site.x - xy[2 * i], turn = 360 * this.scene.globe?.squeeze;
+      const apart = site.x - xy[2 * i],
+        turn = 360 * this.scene.globe?.squeeze;
       const x = Math.abs(apart) > turn / 2 ? site.x - Math.sign(apart) * turn : site.x; // the short way round
       pen.beginPath();
       pen.moveTo(camera.x(xy[2 * i]), camera.y(xy[2 * i + 1]));
@@ -131,7 +147,10 @@ class People {
 // Of "#rrggbb" or "rgb(r, g, b)".
 function channels(colour) {
   if (colour[0] === "#") return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  return colour.match(/[\d.]+/g).slice(0, 3).map(Number);
+  return colour
+    .match(/[\d.]+/g)
+    .slice(0, 3)
+    .map(Number);
 }
 
 function mixed(colour, other, share) {

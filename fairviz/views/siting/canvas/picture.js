@@ -31,15 +31,16 @@ class Picture {
   }
 
   draw(moment, theme, editor) {
-    const { pen, scene, camera, canvas } = this, ratio = canvas.width / camera.width;
+    const { pen, scene, camera, canvas } = this,
+      ratio = canvas.width / camera.width;
     if (!camera.moved) camera.fit(framing(scene, camera, moment));
     pen.resetTransform();
     pen.clearRect(0, 0, canvas.width, canvas.height);
     pen.globalAlpha = 1;
     if (scene.globe) pen.drawImage(this.drawnLand(ratio), 0, 0);
     pen.scale(ratio, ratio);
-    this.people.drawLines(pen, camera, moment, theme);
     this.people.draw(pen, camera, moment, theme);
+    this.people.drawLines(pen, camera, moment, theme);
     drawBalls(pen, scene, camera, moment, theme);
     drawHeat(pen, scene, camera, theme);
     drawCandidates(pen, scene, camera, theme);
@@ -69,8 +70,11 @@ class Picture {
 
   // A PNG of the frame, with its caption beneath.
   save(caption, theme) {
-    const image = document.createElement("canvas"), pen = image.getContext("2d");
-    const { width, height } = this.camera, ratio = this.canvas.width / width, font = `14px ${theme.font}`;
+    const image = document.createElement("canvas"),
+      pen = image.getContext("2d");
+    const { width, height } = this.camera,
+      ratio = this.canvas.width / width,
+      font = `14px ${theme.font}`;
     const lines = [""];
     pen.font = font;
     for (const word of caption.split(" ")) {

@@ -3,7 +3,8 @@
 const icon = (path) => `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg>`;
 const iconButton = (action, label, path) =>
   `<button data-act="${action}" aria-label="${label}" title="${label}">${icon(path)}</button>`;
-const PLAY = "M4 2.5v11l9.5-5.5z", PAUSE = "M3.5 2.5h3v11h-3zM9.5 2.5h3v11h-3z";
+const PLAY = "M4 2.5v11l9.5-5.5z",
+  PAUSE = "M3.5 2.5h3v11h-3zM9.5 2.5h3v11h-3z";
 const MARKUP = `
 <div class="stage">
   <canvas tabindex="0" role="img"></canvas>
@@ -23,8 +24,9 @@ const MARKUP = `
   ${iconButton("next", "Next step", "M11 3h2v10h-2zM3 3v10l7-5z")}
   <input type="range" min="0" step="any" aria-label="Position in the story">
   <span class="count"></span>
-  <select aria-label="Speed">${[0.5, 1, 2, 4, 8].map((speed) =>
-    `<option value="${speed}" ${speed === 1 ? "selected" : ""}>${speed}×</option>`).join("")}</select>
+  <select aria-label="Speed">${[0.5, 1, 2, 4, 8]
+    .map((speed) => `<option value="${speed}" ${speed === 1 ? "selected" : ""}>${speed}×</option>`)
+    .join("")}</select>
 </div>
 <div class="tools">
   <button data-edit="add">Add a site</button><button data-edit="remove">Remove</button>
@@ -47,7 +49,10 @@ class Player {
     this.$ = (selector) => root.querySelector(selector);
     this.picture = new Picture(this.$("canvas"));
     this.editor = new Editor(this);
-    this.timeline = new Timeline(() => this.redraw(), (beat) => this.send("step", { beat }));
+    this.timeline = new Timeline(
+      () => this.redraw(),
+      (beat) => this.send("step", { beat }),
+    );
     root.onclick = ({ target }) => {
       const { act, edit } = target.closest("button")?.dataset ?? {};
       if (act) this.act(act);
@@ -69,7 +74,9 @@ class Player {
   }
 
   load(scene) {
-    const { options } = scene, { timeline } = this, isNew = scene.id !== this.scene?.id;
+    const { options } = scene,
+      { timeline } = this,
+      isNew = scene.id !== this.scene?.id;
     const answered = isNew || options.edit?.revision !== this.scene.options.edit?.revision;
     this.scene = scene;
     this.picture.load(scene);
@@ -79,16 +86,23 @@ class Player {
     if (isNew && options.autoplay && !calm()) timeline.play();
     this.root.classList.toggle("large", Boolean(options.large));
     this.picture.canvas.style.height = `${options.height}px`;
+    this.picture.canvas.style.touchAction = options.edit ? "none" : "pan-y"; // a finger drags a site, or scrolls
     this.$("input").max = scene.last;
     this.$(".view").hidden = options.controls === false;
     this.$(".transport").hidden = options.controls === false || !scene.last;
     this.$(".caption").classList.toggle("steady", scene.last > 0);
     this.$(".tools").hidden = !options.edit && !options.sketch;
     setText(this.$(".note"), scene.note);
-    setText(this.$(".keys"), [
-      scene.last && "Space plays · ← → step", options.edit && "N picks a site · arrows carry it · Enter sets it down · Delete",
-      "+ − zoom · Shift and arrows pan",
-    ].filter(Boolean).join(" · "));
+    setText(
+      this.$(".keys"),
+      [
+        scene.last && "Space plays · ← → step",
+        options.edit && "N picks a site · arrows carry it · Enter sets it down · Delete",
+        "+ − zoom · Shift and arrows pan",
+      ]
+        .filter(Boolean)
+        .join(" · "),
+    );
     this.showKey();
     this.readTheme();
   }
@@ -100,18 +114,25 @@ class Player {
   }
 
   showKey() {
-    const { sites, arrays, unserved, colours } = this.scene, has = (kind) => sites.some((site) => site.kind === kind);
+    const { sites, arrays, unserved, colours } = this.scene,
+      has = (kind) => sites.some((site) => site.kind === kind);
     this.$(".key").style.cssText = `--muted: ${colours.muted}; --harm: ${colours.harm}`;
     const entries = [
-      [has("new"), "new", "site"], [has("spare"), "spare", "spare site"], [has("fixed"), "fixed", "fixed site"],
-      [arrays.candidates && !arrays.heat, "candidate", "possible site"], [unserved, "unserved", "no route"],
+      [has("new"), "new", "site"],
+      [has("spare"), "spare", "spare site"],
+      [has("fixed"), "fixed", "fixed site"],
+      [arrays.candidates && !arrays.heat, "candidate", "possible site"],
+      [unserved, "unserved", "no route"],
       [arrays.heat, "ramp", "from nobody to enough to block"],
     ];
-    this.$(".key").innerHTML = entries.map(([shown, look, name]) => shown ? `<span><i class="${look}"></i>${name}</span>` : "").join("");
+    this.$(".key").innerHTML = entries
+      .map(([shown, look, name]) => (shown ? `<span><i class="${look}"></i>${name}</span>` : ""))
+      .join("");
   }
 
   act(action) {
-    const { timeline, picture } = this, turn = (by) => (timeline.last ? timeline.step(by) : this.send("turn", { by }));
+    const { timeline, picture } = this,
+      turn = (by) => (timeline.last ? timeline.step(by) : this.send("turn", { by }));
     ({
       play: () => timeline.toggle(),
       back: () => turn(-1),
@@ -125,16 +146,28 @@ class Player {
 
   siteAt(px, py) {
     const { sites } = this.moment;
-    return sites[this.picture.camera.nearest(sites.flatMap((site) => [site.x, site.y]), 2, px, py, 15)];
+    return sites[
+      this.picture.camera.nearest(
+        sites.flatMap((site) => [site.x, site.y]),
+        2,
+        px,
+        py,
+        15,
+      )
+    ];
   }
 
   nameAt(px, py) {
-    const { arrays, heatNames, candidateNames, names } = this.scene, { camera } = this.picture;
-    const site = this.siteAt(px, py), { star } = this.moment.beat;
+    const { arrays, heatNames, candidateNames, names } = this.scene,
+      { camera } = this.picture;
+    const site = this.siteAt(px, py),
+      { star } = this.moment.beat;
     if (site) return `Site ${site.slot + 1}${site.name && `: ${site.name}`}`;
     if (star && camera.nearest([star.x, star.y], 2, px, py, 13) === 0) return star.name;
     const find = (list, flat, stride) => list?.[camera.nearest(flat, stride, px, py, 9)];
-    return find(heatNames, arrays.heat, 3) ?? find(candidateNames, arrays.candidates, 2) ?? find(names, arrays.xy, 2) ?? "";
+    return (
+      find(heatNames, arrays.heat, 3) ?? find(candidateNames, arrays.candidates, 2) ?? find(names, arrays.xy, 2) ?? ""
+    );
   }
 
   tell(text, px, py) {
@@ -155,7 +188,8 @@ class Player {
   }
 
   draw() {
-    const { timeline, editor, scene } = this, moment = (this.moment = momentOf(scene, timeline.time));
+    const { timeline, editor, scene } = this,
+      moment = (this.moment = momentOf(scene, timeline.time));
     this.picture.draw(moment, this.theme, editor);
     this.$("input").value = timeline.clock;
     const shown = [scene.id, moment.index, timeline.playing].join();

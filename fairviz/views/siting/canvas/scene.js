@@ -15,11 +15,15 @@ function unpack(bytes) {
 }
 
 function momentOf(scene, time) {
-  const index = Math.floor(time), part = time - index;
-  const beat = scene.beats[index], next = scene.beats[index + 1];
+  const index = Math.floor(time),
+    part = time - index;
+  const beat = scene.beats[index],
+    next = scene.beats[index + 1];
   const growing = beat.radius !== undefined;
   return {
-    index, part, beat,
+    index,
+    part,
+    beat,
     radius: growing ? beat.radius + part * ((next?.radius ?? beat.radius) - beat.radius) : null,
     codes: scene.arrays[growing ? scene.capture.codes : beat.codes],
     tick: growing ? time * scene.capture.ticks : Infinity,

@@ -4,13 +4,19 @@ const SECONDS_A_BEAT = 2.8;
 const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 class Timeline {
-  clock = 0; last = 0; speed = 1; playing = false; loop = false;
+  clock = 0;
+  last = 0;
+  speed = 1;
+  playing = false;
+  loop = false;
 
   constructor(changed, rested) {
     Object.assign(this, { changed, rested });
   }
 
-  get beat() { return Math.min(Math.floor(this.clock), this.last); }
+  get beat() {
+    return Math.min(Math.floor(this.clock), this.last);
+  }
 
   get time() {
     return calm() || this.beat === this.last ? this.beat : this.beat + ease(this.clock - this.beat) * 0.999999;
@@ -23,7 +29,9 @@ class Timeline {
     this.changed();
   }
 
-  toggle() { this.playing ? this.rest(this.clock) : this.play(); }
+  toggle() {
+    this.playing ? this.rest(this.clock) : this.play();
+  }
 
   seek(clock) {
     this.playing = false;
@@ -36,12 +44,15 @@ class Timeline {
     this.rested(this.beat);
   }
 
-  step(direction) { this.rest(direction > 0 ? Math.floor(this.clock) + 1 : Math.ceil(this.clock) - 1); }
+  step(direction) {
+    this.rest(direction > 0 ? Math.floor(this.clock) + 1 : Math.ceil(this.clock) - 1);
+  }
 
   advance(now) {
     this.clock += (Math.min(now - (this.then ?? now), 250) / 1000 / SECONDS_A_BEAT) * this.speed;
     this.then = now;
-    if (this.loop) this.clock %= this.last + 2; // the end stays for two beats
+    if (this.loop)
+      this.clock %= this.last + 2; // the end stays for two beats
     else if (this.clock >= this.last) this.rest(this.last);
   }
 }
