@@ -117,7 +117,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder holding reference/")
     rows = hate_speech_table(parser.parse_args().data)
     splits = split(hidden_states(rows), rows.label, rows[HATE_ATTRIBUTES], rows.split)
-    comparison = compare(splits.train, splits.dev)
+    comparison = compare(splits.train, splits.dev, inlp_steps=2 * UNITS)
     print("\nTable 1, on test: F1 / maximum / average violation")
     print(table_one(comparison, splits.test).to_string())
     print("\nNaive against principal, on dev: least average violation within the budget")

@@ -71,7 +71,7 @@ def inlp_row(train: Rows, steps: int = STEPS) -> Row:
         ours,
         theirs,
         15,
-        cosine >= 0.999,
+        bool(cosine >= 0.999),
         f"first direction's cosine with exact: {cosine:.5f}, and the peer's {peer_cosine:.5f}",
     )
 

@@ -35,15 +35,21 @@ class _Tracker:
         return _Tracker, (silent, self.shares)
 
 
-def compare(train: Rows, dev: Rows, seed: int = 0, progress: Progress = silent) -> Comparison:
-    """Fit every candidate on train and measure it on dev. `progress` is called from several threads."""
+def compare(
+    train: Rows, dev: Rows, seed: int = 0, progress: Progress = silent, inlp_steps: int = 30
+) -> Comparison:
+    """Fit every candidate on train and measure it on dev.
+
+    INLP stops after `inlp_steps`, or once it has lost a quarter of the F1. `progress` is called from
+    several threads.
+    """
     need_both_classes(dev.y, "dev")
     find_groups(train.Z).with_any(train.y)
     groups, model = find_groups(dev.Z), fit_baseline(train)
     predicted = model.predict(dev.X)
     chance_average = audit(dev.y, predicted, groups).chance_average
     baseline = Candidate("baseline", None, "no debiasing", model, measure(dev.y, predicted, groups), False)
-    bench = Bench(train, dev, model, fit_network(train, seed, part(progress, 0, _SHARED_WORK)))
+    bench = Bench(train, dev, model, fit_network(train, seed, part(progress, 0, _SHARED_WORK)), inlp_steps)
 
     tasks = [(method, family) for method in METHODS for family in _families(method)]
     tracker = _Tracker(part(progress, _SHARED_WORK, 1), [0.0] * len(tasks))

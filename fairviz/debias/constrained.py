@@ -53,7 +53,7 @@ def train_grid(
     found = find_groups(train.Z, groups).with_any(train.y)
     gamma = gammas(found, train.y) if use_gamma else np.ones(len(found))
     features = standardise(network.units(train.X) if network else train.X)
-    C = 1 / (_HIDDEN_RIDGE * len(train)) if network else 1.0
+    C = 1 / (_HIDDEN_RIDGE * len(train)) if network else features.head_C
     weights = np.ones(len(slacks)) if class_weights is None else np.array(class_weights, float)
     games = play(features, train.y, found, gamma, C, np.array(slacks, float), weights, progress)
     picks = [

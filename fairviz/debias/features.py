@@ -53,6 +53,17 @@ class Features:
     mean: np.ndarray
     scale: float
     space: Space
+    spread: np.ndarray  # each column's deviation in X
+
+    @property
+    def typical_spread(self) -> float:
+        """The median among the columns that vary."""
+        return float(np.median(self.spread[self.spread > 0])) if self.spread.any() else 1.0
+
+    @property
+    def head_C(self) -> float:
+        """C for the task's head: 1, or more where a few columns in large units would mute the rest."""
+        return float(np.clip((5 * self.typical_spread) ** -2, 1, 1e12))
 
     def model(self, weights: torch.Tensor, eraser: Eraser | None = None) -> Model:
         """The model in the user's units, from weights on X followed by an intercept."""
@@ -85,4 +96,5 @@ def standardise(X: np.ndarray, scale: float | None = None) -> Features:
     rounding = 1e-12 * scatter[-1] + len(X) * (axes.T**2 @ torch.from_numpy(offset**2).to(DEVICE))
     real = scatter > rounding  # a direction that varies by no more than rounding is not there
     space = Space(axes.T[real], scatter[real] * (reach / scale) ** 2)
-    return Features(scaled.mul_(reach / scale), mean, scale, space)
+    spread = array(gram.diagonal() / len(X)) ** 0.5 * (reach / scale)
+    return Features(scaled.mul_(reach / scale), mean, scale, space, spread)

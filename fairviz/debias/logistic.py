@@ -129,11 +129,17 @@ def _solve(gradient: Tensor, hessian: Tensor, history: list[tuple[Tensor, Tensor
 
 
 def fit_head(
-    features: Features, y: Tensor, space: Space | None = None, start: Tensor | None = None, C: float = 1.0
+    features: Features,
+    y: Tensor,
+    space: Space | None = None,
+    start: Tensor | None = None,
+    C: float | None = None,
 ) -> Tensor:
     """The task's own logistic regression."""
     starts = None if start is None else start[None]
-    return fit_logistic(features, space or features.space, y[None], C, starts, TOLERANCE / 20)[0]
+    return fit_logistic(
+        features, space or features.space, y[None], C or features.head_C, starts, TOLERANCE / 20
+    )[0]
 
 
 def fit_baseline(train: Rows) -> Model:

@@ -18,6 +18,7 @@ from fairviz.debias.features import DEVICE, array, indices, standardise, tensor
 from fairviz.debias.groups import find_groups
 from fairviz.debias.model import Hidden
 from fairviz.debias.rows import Rows
+from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
 UNITS = 300
@@ -55,7 +56,14 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
     groups, features, rng = find_groups(train.Z), standardise(train.X), np.random.default_rng(seed)
     commonest_first = np.argsort(-groups.per_cell(train.y), kind="stable")
     cell = indices(np.minimum(commonest_first.argsort(), _MAX_CELLS - 1)[groups.cell])
-    X, y = features.X, tensor(train.y)
+    if not 1e-30 < features.scale < 1e30:
+        raise InputError(
+            f"The features vary by about {features.scale:.0e}, beyond a network's range. Rescale them."
+        )
+    # A column in far larger units than the rest would drown them, so it is shrunk.
+    shrunk = np.maximum(features.spread / (30 * features.typical_spread), 1)
+    shrunk *= np.sqrt(np.mean((features.spread / shrunk) ** 2)) or 1.0
+    X, y = features.X.div_(tensor(shrunk)), tensor(train.y)
     (n, d), outputs, team = X.shape, 1 + min(len(commonest_first), _MAX_CELLS), UNITS // _TEAMS
     blind = indices(rng.permutation(n) % _TEAMS)  # the team that never sees each row
     sees = 1 - torch.eye(_TEAMS, device=DEVICE)
@@ -98,7 +106,8 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
     return Network(
         mean=features.mean,
         hidden=Hidden(
-            (array(inner) / features.scale).astype(np.float32), array(inner_bias).astype(np.float32)
+            (array(inner) / (features.scale * shrunk)).astype(np.float32),
+            array(inner_bias).astype(np.float32),
         ),
         weights=np.hstack(list(array(outer))) / _TEAMS,
         bias=array(outer_bias).mean(axis=0)[:, 0],

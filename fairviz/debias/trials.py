@@ -22,7 +22,6 @@ from fairviz.debias.steps import Variant
 from fairviz.debias.thresholds import TARGETS, common_thresholds, equalised_models, equalised_predictions
 from fairviz.progress import Progress
 
-INLP_STEPS = 30
 _SLACK_SHARES = (0.8, 0.5, 0.3, 0.15, 0.05, 0.01)  # of the slack that the baseline reaches
 _CLASS_WEIGHTS = (1.0, 2.0, 3.0)
 _SPENT = 0.75  # INLP stops once dev F1 is below this share of the baseline's
@@ -39,6 +38,7 @@ class Bench:
     dev: Rows
     baseline: Model
     network: Network
+    inlp_steps: int
 
 
 def trial(bench: Bench, method: Method, family: Family, progress: Progress) -> list[Candidate]:
@@ -85,9 +85,9 @@ def _inlp(
     train, dev = bench.train, bench.dev
     floor = _SPENT * measure(dev.y, bench.baseline.predict(dev.X), groups).f1
     positives = train.y if method == "inlp_positives" else None
-    run = Projector(train.X, find_groups(train.Z, family), INLP_STEPS, variant, positives=positives)
-    for step in range(1, INLP_STEPS + 1):
-        W = run.probe(partial(progress, step / INLP_STEPS, "Fitting probes"))
+    run = Projector(train.X, find_groups(train.Z, family), bench.inlp_steps, variant, positives=positives)
+    for step in range(1, bench.inlp_steps + 1):
+        W = run.probe(partial(progress, step / bench.inlp_steps, "Fitting probes"))
         if run.reason_to_stop(W):
             return
         run.remove(W)

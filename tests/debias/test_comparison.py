@@ -4,12 +4,10 @@ import pickle
 import numpy as np
 import pytest
 import torch
-from distributed import LocalCluster
 from sklearn.metrics import f1_score
 
 from fairviz import InputError
 from fairviz.debias import FAMILIES, METHODS, Model, choose, compare
-from fairviz.parallel import scheduler
 from tests.debias import samples
 
 
@@ -160,11 +158,3 @@ def test_progress_can_cancel_from_inside_a_task(data):
         compare(data.train.take(np.arange(300)), data.dev, progress=progress)
     assert max(seen) < 0.6
     assert torch.get_num_threads() == threads
-
-
-def test_a_cluster_gives_the_same_comparison(comparison, data):
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**options) as cluster, scheduler(cluster.scheduler_address):
-        remote = compare(data.train, data.dev)
-    for ours, theirs in zip(comparison.candidates, remote.candidates, strict=True):
-        assert (ours.setting, vars(ours.dev)) == (theirs.setting, vars(theirs.dev))

@@ -103,6 +103,15 @@ def test_units_change_nothing(estimator, scale, shift):
         assert (found == expected).mean() > 0.99
 
 
+@pytest.mark.parametrize(
+    "estimator", [ConstrainedClassifier(9), ConstrainedClassifier(9, head="mlp"), GroupThresholds()], ids=repr
+)
+def test_one_column_in_large_units_does_not_mute_the_rest(estimator):
+    rows = samples.gerrymandered(600)
+    X = rows.X * np.r_[np.ones(11), 1e4]
+    assert (output(estimator, X, rows.y, rows.Z) == rows.y).mean() > 0.82
+
+
 def degenerate(seed):
     """Tiny or wide rows that are constant, duplicated, separable or wildly scaled."""
     rng = np.random.default_rng(seed)
