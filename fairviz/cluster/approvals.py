@@ -1,4 +1,4 @@
-"""Expanding approvals (after Aziz, Lee, Morota Chu and Vollen 2023): exactly k centers.
+"""Expanding approvals (after Aziz et al. 2023): exactly k centers.
 
 Each point has a budget of its weight, and a center costs one entitlement. The unopened candidate that can be
 paid for at the smallest radius opens, and its nearest points pay. Points at the radius itself share the

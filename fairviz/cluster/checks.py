@@ -12,9 +12,10 @@ from fairviz.errors import InputError
 def numbers(values: ArrayLike, name: str) -> np.ndarray:
     """A private, read-only float copy."""
     try:
-        if np.iscomplexobj(values):
+        given = np.asarray(values)
+        if given.dtype.kind == "c":
             raise TypeError("complex numbers have no order")
-        array = np.array(values, dtype=np.float64, order="C")
+        array = np.array(given, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(f"The {name} must be a dense array of numbers: {error}") from None
     array += 0.0  # -0.0 and 0.0 are one place

@@ -1,6 +1,6 @@
 """K-median: k of the candidates at the least weighted sum of distances, with no regard to fairness.
 
-Single swaps reach a local optimum (Arya et al. 2004). Moving a few centers at random and swapping again finds
+Single swaps reach a local optimum. Moving a few centers at random and swapping again finds
 better ones. A large problem does that on a weighted sketch, and finishes the best outcome on every point.
 """
 

@@ -4,7 +4,7 @@
 
 and y-mass of at least 1 within (rho + 1) R_j of each candidate j, where j's ball is entitled at the radius
 R_j. Every plan that meets rho is a solution, so an infeasible LP proves that there is none. Rounding
-follows Charikar, Guha, Tardos and Shmoys (2002) and costs at most 8 times the LP, but can miss the target.
+follows Charikar et al. (2002) and costs at most 8 times the LP, but can miss the target.
 """
 
 import numpy as np
