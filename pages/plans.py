@@ -33,7 +33,7 @@ with right:
     with figures:
         layout.stats(tables.stats(outcome, scores))
     with chart:
-        layout.heading("Plans side by side", "Shorter bars are better.")
+        layout.heading("Plans side by side", "Unfairness and average trip. Shorter is better.")
         layout.chart(charts.side_by_side(places, scores), "side-by-side")
 
 sections.plans_table(outcome, scores)

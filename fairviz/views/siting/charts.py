@@ -53,7 +53,7 @@ def side_by_side(places: Places, scores: Sequence[Score]) -> Figure:
     rhos = [f"≈ {text}" if each.sample else text for text, each in zip(rhos, made, strict=True)]
     means = [0 if math.isnan(each.mean_distance) else each.mean_distance for each in made]
     trips = [words.number(each.mean_distance) + "*" * bool(each.unserved_weight) for each in made]
-    titles = [(0, "Rho"), (0.52, style.plain(f"Avg. trip {places.unit}".strip()))]
+    titles = [(0, "Rho"), (0.52, style.plain(f"Trip, {places.unit}" if places.unit else "Trip"))]
     notes = [{"text": text, "x": x, "y": 1, "yanchor": "bottom"} for x, text in titles]
     if any(each.unserved_weight for each in made):
         notes.append({"text": "* some have no route", "x": 0, "y": 0, "yanchor": "top"})
@@ -64,7 +64,7 @@ def side_by_side(places: Places, scores: Sequence[Score]) -> Figure:
         ],
         50 + 29 * len(made),
         xaxis=style.axis(domain=[0, 0.48], range=[0, 2 * worst], visible=False),
-        xaxis2=style.axis(domain=[0.52, 1], range=[0, 1.8 * (max(means) or 1)], visible=False),
+        xaxis2=style.axis(domain=[0.52, 1], range=[0, 2.2 * (max(means) or 1)], visible=False),
         yaxis=_rows([f"<b>{made[0].title}</b>", *(each.title for each in made[1:])]),
         annotations=[
             note | {"xref": "paper", "yref": "paper", "xanchor": "left", "showarrow": False} for note in notes

@@ -113,6 +113,12 @@ def verdict(outcome: Outcome) -> str:
     )
 
 
+def unseen(outcome: Outcome) -> str:
+    """The caption when the complaint is too scattered to colour any square of a private map."""
+    what = "the site that the complaining group would rather have" if outcome.blocked else "the nearest miss"
+    return f"The star is {what}. Its people are the majority in no square, so they are not marked."
+
+
 def complaint_caption(places: Places, weight: float, rho: float) -> str:
     gain = f"travel {words.shorter(rho)} with" if rho < math.inf else "gain a route, or need no trip, with"
     return (

@@ -93,7 +93,7 @@ def _tell_audit(stage: Stage, outcome: Outcome) -> None:
     if outcome.complaint:
         beat["star"] = _star(stage, outcome.complaint.candidate, outcome.complaint.weight, outcome.blocked)
         if not (stage.arrays[beat["codes"]] % 2).any():
-            beat["caption"] += " They are the majority in no square, so this map shows only the star."
+            beat["caption"] = sentences.unseen(outcome)
     stage.beats.append(beat)
     stage.extras["unserved"] = bool(outcome.plan.unserved_weight)
 
