@@ -65,3 +65,10 @@ def settle(page: Page, timeout: float = 120_000) -> None:
         polling=100,
         timeout=timeout,
     )
+
+
+def turn_to(page: Page, section: str, name: str) -> None:
+    """Change page through the menu, as a visitor does, so that the session lives on."""
+    page.get_by_test_id("stTopNavSection").filter(has_text=section).last.click()
+    page.get_by_test_id("stTopNavPopover").locator(f"a[href$='/{name}']").click()
+    page.wait_for_url(f"**/{name}*")

@@ -43,8 +43,9 @@ def show(folder: Path) -> None:
 def _presenting_switch() -> None:
     if link.take("present") == "1":
         st.session_state.present = True
-    with st.container(key="presenting"):
+    with st.container(key="presenting", horizontal=True, gap=None):
         presenting = st.toggle("Present", key="present", help="Large type, fewer controls, arrow keys.")
+        st.html(link.ONE_ENTRY_A_PAGE, unsafe_allow_javascript=True, width=1)
     st.html(f"<style>{STYLE}{LARGE_TYPE if presenting else ''}</style>")
     if presenting:
         link.put("present", "1")

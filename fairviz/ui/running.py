@@ -88,9 +88,9 @@ def _stopped() -> set[Hashable]:
     return st.session_state.setdefault("stopped", set())
 
 
-def _button_key() -> str:
+def _button_key(name: str) -> str:
     st.session_state.bars += 1
-    return f"job-{st.session_state.bars}"
+    return f"{name}-{st.session_state.bars}"
 
 
 def _start(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Job | None:
@@ -98,7 +98,7 @@ def _start(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Job | No
     if key in _stopped():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text("Stopped.")
-            st.button("Start again", key=_button_key(), on_click=_stopped().discard, args=(key,))
+            st.button("Start again", key=_button_key("start"), on_click=_stopped().discard, args=(key,))
         return None
     st.session_state.wanted.add(key)
     return POOL.submit(function, arguments, _owner())
@@ -114,7 +114,7 @@ def _result(job: Job) -> Any:
 
 
 def _progress(job: Job, shown: Any) -> None:
-    key = _button_key()
+    key = _button_key("stop")
 
     @st.fragment(run_every=0.4)
     def bar() -> None:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks import driving
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +36,7 @@ def new_page(browser):
 
     def new_page(**options):
         contexts.append(browser.new_context(viewport=driving.SCREEN, **options))
-        contexts[-1].set_default_timeout(60_000)
+        contexts[-1].set_default_timeout(30_000)
         contexts[-1].on("request", note_outside)
         contexts[-1].on("weberror", lambda error: faults.append(str(error.error)))
         return contexts[-1].new_page()

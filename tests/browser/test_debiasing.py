@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import fairviz
-from benchmarks.driving import settle
+from benchmarks.driving import settle, turn_to
 
 MARKUP = "![x](http://localhost:9/x.png)<img src=x onerror=alert(1)>**b**"
 
@@ -23,7 +23,7 @@ def press(page, name):
 
 def download(page, label, folder):
     with page.expect_download() as event:
-        page.get_by_role("button", name=label).click()
+        page.get_by_test_id("stDownloadButton").get_by_text(label).click()
     event.value.save_as(folder / event.value.suggested_filename)
     return folder / event.value.suggested_filename
 
@@ -42,9 +42,8 @@ def click_dot(page, chart, number):
     settle(page)
 
 
-def go(page, title):
-    page.get_by_text("Debias a model").first.click()
-    page.get_by_role("link", name=title, exact=True).click()
+def go(page, name):
+    turn_to(page, "Debias", name)
     settle(page)
 
 
@@ -114,6 +113,14 @@ def test_a_link_and_its_command_restore_the_result(visit, command, tmp_path):
     assert on_page.weights == pytest.approx(replayed.weights, abs=1e-4)
 
 
+def test_back_leaves_the_page_and_not_just_the_step(visit):
+    page = visit("/audit")
+    go(page, "inlp")
+    press(page, "Forward")
+    page.go_back()
+    expect(finding(page)).to_contain_text("The baseline finds")
+
+
 def test_the_switch_turns_constraints_off(visit):
     page = visit("/constraints")
     page.get_by_text("Constraints on").click()
@@ -122,7 +129,7 @@ def test_the_switch_turns_constraints_off(visit):
 
 def test_a_mangled_link_falls_back(visit):
     page = visit("/inlp?step=9999&groups=x&variant=&C=nan&example=none&steps=3&colour=7")
-    expect(finding(page)).to_contain_text("After 3 steps")
+    expect(finding(page)).to_contain_text("Before any projection")
 
 
 def test_arrow_keys_present(visit):
@@ -134,7 +141,7 @@ def test_arrow_keys_present(visit):
 
 def test_an_upload_outlasts_a_refresh_and_stays_out_of_links(upload, visit, people):
     page = upload(people)
-    go(page, "Audit")
+    go(page, "audit")
     said = finding(page).inner_text()
     assert said.startswith("Your model")
     page.reload()
@@ -152,16 +159,16 @@ def test_an_upload_outlasts_a_refresh_and_stays_out_of_links(upload, visit, peop
 
 def test_a_comparison_can_be_stopped_and_started_again(upload, people):
     page = upload(people)
-    go(page, "Compare")
+    go(page, "compare")
     page.get_by_role("button", name="Run all methods").click()
     page.get_by_role("button", name="Stop").click()
     page.get_by_role("button", name="Start again").click()
-    expect(finding(page)).to_contain_text("For up to 5% of F1", timeout=180_000)
+    expect(finding(page)).to_contain_text("For up to 5% of F1", timeout=90_000)
 
 
 def test_names_from_a_file_stay_text(upload, people, open_offline, tmp_path):
     page = upload(people.replace({"woman": MARKUP, "man": MARKUP + "2"}))
-    go(page, "Audit")
+    go(page, "audit")
     expect(finding(page)).to_contain_text(MARKUP)
     click_dot(page, "gaps", 0)
     expect(page.locator(".hovertext")).to_contain_text(MARKUP)

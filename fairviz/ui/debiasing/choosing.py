@@ -22,9 +22,13 @@ def invite(question: str, data: Labelled, seed: int) -> None:
         f"Each learns from {len(data.train):,} training rows. The best is chosen on {len(data.dev):,} dev rows and "
         f"only then measured on {len(data.test):,} test rows. You can leave this page while it runs.",
     )
-    started = bool(data.example) or running.known(comparing.sweep, data, seed)
-    started = started or st.button("Run all methods", type="primary")
-    if started and running.attempt(comparing.sweep, data, seed) is not None:
+    asked = f"compare.{data.digest}"
+    started = bool(data.example) or asked in st.session_state or running.known(comparing.sweep, data, seed)
+    if not started:
+        st.button(
+            "Run all methods", type="primary", on_click=st.session_state.__setitem__, args=(asked, True)
+        )
+    elif running.attempt(comparing.sweep, data, seed) is not None:
         st.rerun()
     methods()
     running.halt()
