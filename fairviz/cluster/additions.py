@@ -26,9 +26,8 @@ def best_addition(
     """
     search, demand = problem.search(), problem.demand
     capped, bar = present, -np.inf
-    if (
-        present.max() == np.inf
-    ):  # the unserved come first; among equals, any long distance stands in for theirs
+    if present.max() == np.inf:
+        # Serving more comes first. Among equals, any long distance can stand in for the unserved.
         capped = np.minimum(present, problem.span)
         if problem.space is None and among.size:
             rescued = search.count(among, np.where(present == np.inf, np.inf, 0.0), demand)
@@ -52,7 +51,7 @@ def best_addition(
                 break
             candidate, bounds[top] = int(stage[top]), -np.inf
             price = rules.price(np.minimum(present, search.distances([candidate])[0]), demand)
-            bar = max(bar, total - price[1] - (price[0] and price[0] * problem.span))
+            bar = max(bar, total - price[1] - (price[0] * problem.span if price[0] else 0))
             if rules.cheaper(price, lowest) or (candidate < best and not rules.cheaper(lowest, price)):
                 best, lowest = candidate, price
         ties = 0

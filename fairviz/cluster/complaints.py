@@ -14,9 +14,8 @@ def coalition_at(problem: Problem, plan: Plan, candidate: int, factor: float = 1
     """The points that would be more than `factor` times nearer to one candidate than they are now."""
     row = checks.rows([candidate], "candidates", problem.n_candidates)
     gains = rules.ratios(plan.distances, problem.distances(row)[0])
-    members = np.flatnonzero(
-        (gains >= rules.beyond(checks.factor(factor, "The factor"))) & (problem.weights > 0)
-    )
+    least = rules.beyond(checks.factor(factor, "The factor"))
+    members = np.flatnonzero((gains >= least) & (problem.weights > 0))
     demand = float(problem.demand[members].sum())
     share = demand * plan.k / float(problem.demand.sum())
     blocks = demand >= problem.need(plan.k)
@@ -52,14 +51,12 @@ def nearest_miss(
     limits.check_audit(problem, None)
     search = problem.search(progress)
     *few, everyone = stages(problem.sites)
-    bar = max((search.count(among, reach, problem.demand).max() for among in few), default=0.0)
-    best, heaviest = -1, 0.0
+    known = max((search.count(among, reach, problem.demand).max() for among in few), default=0.0)
+    best, heaviest, bar = -1, 0.0, known * (1 - rules.MARGIN)
     for done, among in enumerate(search.share_out(everyone)):
         progress(done / search.shares, "Looking for the nearest miss")
-        support = search.support(among, reach, problem.demand, bar * (1 - rules.MARGIN))
-        while among.size and support[top := support.argmax()] > max(
-            rules.beyond(heaviest), bar * (1 - rules.MARGIN)
-        ):
+        support = search.support(among, reach, problem.demand, bar)
+        while among.size and support[top := support.argmax()] > max(rules.beyond(heaviest), bar):
             weight = search.count(among[top : top + 1], reach, problem.demand)[0]
             support[top] = 0
             if weight > heaviest:

@@ -96,18 +96,7 @@ def measure(
         existing = problem.embedded_sites[list(problem.fixed)]
         is_fixed = np.array([(existing == site).all(axis=1).any() for site in sites])
 
-    if sample is None:
-        audit = auditing.describe(problem, present, k, *auditing.worst_block(problem, present, k, progress))
-    else:
-        mark = sampling.guarantee(problem, k, sample, delta)
-        drawn, counts = sampling.draw(
-            problem, mark.size, np.random.default_rng([seed, 1])
-        )  # not the solver's draw
-        small = problem.subset(drawn, counts, np.arange(problem.n_candidates))
-        audit = auditing.describe(
-            problem, present, k, *auditing.worst_block(small, present[drawn], k, progress), mark
-        )
-
+    audit = _audit(problem, present, k, sample, delta, seed, progress)
     unserved, cost = rules.price(present, problem.demand)
     served = (labels >= 0) & (problem.weights > 0)
     anyone = bool(served.any())
@@ -126,3 +115,22 @@ def measure(
         unserved_weight=unserved * problem.weight_unit,
         audit=audit,
     )
+
+
+def _audit(
+    problem: Problem,
+    present: np.ndarray,
+    k: int,
+    sample: int | None,
+    delta: float,
+    seed: int,
+    progress: Progress,
+) -> Audit:
+    if sample is None:
+        return auditing.describe(problem, present, k, *auditing.worst_block(problem, present, k, progress))
+    mark = sampling.guarantee(problem, k, sample, delta)
+    fresh = np.random.default_rng([checks.count(seed, "The seed", least=0), 1])  # not the solver's draw
+    drawn, counts = sampling.draw(problem, mark.size, fresh)
+    small = problem.subset(drawn, counts, np.arange(problem.n_candidates))
+    rho, candidate = auditing.worst_block(small, present[drawn], k, progress)
+    return auditing.describe(problem, present, k, rho, candidate, mark)

@@ -81,7 +81,7 @@ def _explore(start: Audited, rng: np.random.Generator, progress: Progress) -> li
 def _settle(plan: Audited, rng: np.random.Generator, progress: Progress, wanted: float = np.inf) -> Audited:
     """Lower rho as far as it goes and then, unless it is still above `wanted`, lower the cost."""
     problem, k = plan.layout.problem, len(plan.layout.centers)
-    cap = Cap(problem, k)
+    cap = Cap(problem, k, 1.0, progress)
     quick = problem.search().quick
     if plan.rho > 1 and quick:
         plan = _one_swap(plan, cap, part(progress, 0, 0.1)) or plan
@@ -100,7 +100,7 @@ def _settle(plan: Audited, rng: np.random.Generator, progress: Progress, wanted:
 
 def polish(problem: Problem, centers: list[int], rho: float, progress: Progress = silent) -> list[int]:
     """Lower the cost by swaps that do not raise rho."""
-    cap = Cap(problem, len(centers), rho) if rho < np.inf else None
+    cap = Cap(problem, len(centers), rho, progress) if rho < np.inf else None
     return descend(Layout(problem, centers), cap, progress, SWEEPS if problem.search().quick else 2).centers
 
 

@@ -6,6 +6,7 @@ rule candidates out but never decide anything.
 """
 
 import os
+import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
@@ -20,8 +21,11 @@ if TYPE_CHECKING:
     from fairviz.cluster.problem import Problem, Rows
 
 KEPT_PAIRS = 2500**2
+"""The largest matrix of distances that is ever built from coordinates: 50 MB."""
 QUICK_WORK = 2e9
+"""In the units of `limits.work`: a look at every candidate that takes a few hundredths of a second."""
 SEEDS = 128
+"""How many candidates are looked at before all of them."""
 PREPARING = "Preparing the fast search, which compiles for some seconds the first time"
 BLOCK = 2**16
 """Pairs looked at in one step: small enough to stay in the processor's cache."""
@@ -31,7 +35,7 @@ class Scan:
     """Every pair, from a kept matrix or from distances computed a block at a time."""
 
     def __init__(self, problem: "Problem", keep: bool = False) -> None:
-        self.problem = problem
+        self.problem: Problem = weakref.proxy(problem)  # a cycle would delay freeing both
         self.matrix = problem.embedded_sites if problem.space is None else None
         if keep and self.matrix is None:
             matrix = np.empty((problem.n_candidates, problem.n_points))
@@ -47,6 +51,7 @@ class Scan:
         return np.lexsort((present, labels))
 
     def share_out(self, among: np.ndarray) -> list[np.ndarray]:
+        """Split the candidates into jobs."""
         return np.array_split(among, self.shares)
 
     def distances(self, candidates: "Rows", points: np.ndarray | None = None) -> np.ndarray:
@@ -80,9 +85,8 @@ class Scan:
     def savings(self, among: np.ndarray, present: np.ndarray, bar: float) -> np.ndarray:
         """At least the cost that each y would save; tight for the best, if that reaches `bar`."""
         demand = self.problem.demand
-        return present @ demand - self._totals(
-            among, lambda block: np.minimum(block, present, out=block) @ demand
-        )
+        costs = self._totals(among, lambda block: np.minimum(block, present, out=block) @ demand)
+        return present @ demand - costs
 
     def _totals(self, among: np.ndarray, total: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         totals = np.empty(len(among))

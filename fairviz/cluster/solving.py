@@ -50,9 +50,8 @@ def solve(
         target_rho = checks.factor(target_rho, "The target rho")
     working, rows = problem, np.arange(problem.n_candidates)
     if sample is not None:
-        working, rows = sampling.miniature(
-            problem, k, sampling.guarantee(problem, k, sample, delta).size, rng
-        )
+        size = sampling.guarantee(problem, k, sample, delta).size
+        working, rows = sampling.miniature(problem, k, size, rng)
     limits.check_method(working, k, method)
     limits.check_audit(problem, sample)
     progress = _rising(progress)
@@ -71,11 +70,10 @@ def solve(
     if choice.radii is not None:
         return replace(plan, history=replay(problem, centers.tolist(), choice.radii))
     if choice.swaps is not None:
-        return replace(
-            plan, history=choice.swaps if sample is None else _in_full(problem, choice.swaps, rows, k)
-        )
-    if sample is not None:  # what was proved of the sample is not proved of the whole
-        return replace(plan, proved=choice.proved and False, target_rho=choice.target_rho)
+        history = choice.swaps if sample is None else _in_full(problem, choice.swaps, rows, k)
+        return replace(plan, history=history)
+    if sample is not None:  # what is proved of a sample is not proved of the whole
+        return replace(plan, proved=False if method == "exact" else None, target_rho=choice.target_rho)
     return replace(plan, proved=choice.proved, lp_value=choice.lp_value, target_rho=choice.target_rho)
 
 

@@ -12,7 +12,7 @@ from fairviz.cluster.auditing import worst_among, worst_block
 from fairviz.cluster.layout import Layout
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.rules import Price
-from fairviz.progress import Progress, silent
+from fairviz.progress import Progress, part, silent
 
 SWEEPS = 30
 SETTLED = 2e-4
@@ -26,8 +26,9 @@ NEARBY = 48
 class Cap:
     """A limit on rho, and the candidates that have blocked a plan so far, which are asked first."""
 
-    def __init__(self, problem: Problem, k: int, rho: float = 1.0) -> None:
+    def __init__(self, problem: Problem, k: int, rho: float, progress: Progress) -> None:
         self.problem, self.k, self.rho = problem, k, rho
+        self.progress = part(progress, 0, 0)  # an audit moves no bar, but a long one can be stopped
         self.blockers = np.empty(0, np.intp)
 
     def blocker(self, present: np.ndarray, audit: bool = True) -> int | None:
@@ -35,7 +36,7 @@ class Cap:
         found = worst_among(self.problem, self.blockers, present, self.k, (self.rho, -1))[1]
         if found >= 0:
             return found
-        new = worst_block(self.problem, present, self.k, floor=self.rho)[1] if audit else None
+        new = worst_block(self.problem, present, self.k, self.progress, self.rho)[1] if audit else None
         if new is not None:
             self.blockers = np.append(self.blockers, new)
         return new
@@ -66,7 +67,8 @@ def best_swap(
         blockers = among[np.isin(among, cap.blockers if cap else [])]
         among = np.union1d(_nearby(layout, slot, among), blockers)
     ceilings = no_ceilings(problem)
-    for _ in range(len(among) if thorough(problem) else REFUSALS):
+    patience = REFUSALS if problem.search().quick else REFUSALS // 2
+    for _ in range(len(among) if thorough(problem) else patience):
         found = best_addition(problem, among, present, ceilings, to_beat)
         if cap is None or found is None:
             return found

@@ -77,7 +77,7 @@ def _ceiling(
         if size <= radius / 2:
             a, b, c, d = _plane(px, py, pz, mean, radius + size, spread, metric)
             height, dx, dy, dz = height + weight * a, dx + weight * b, dy + weight * c, dz + weight * d
-        elif points.nodes[node, 2] and (
+        elif points.nodes[node, 2] and (  # worth splitting: parts may be out of reach, or enter as lumps
             size > mean / 4
             or radius * radius * (points.nodes[node, 1] - points.nodes[node, 0]) > 64 * size * size
         ):

@@ -2,7 +2,7 @@
 
 A box of points is dropped when it is out of every candidate's reach, counted whole when it is within every
 candidate's, and otherwise handed down. A box of candidates is dropped when even the undecided weight cannot
-bring it to the bar. Lengths are `line`s: squared for Euclid, and summed exactly as `Space.between` sums them.
+bring it to the bar. A line is a length, squared for Euclid, summed exactly as `Space.between` sums it.
 """
 
 import numpy as np
@@ -107,7 +107,7 @@ def _sift_points(
     ring: np.ndarray,
     manhattan: bool,
 ) -> tuple[int, float, float]:
-    """The same for the points of the `kept` nodes. The undecided go to `ring`: x, y, z, limit and weight."""
+    """The same for the points of the `kept` nodes. The undecided go to `ring`: x, y, z, reach and weight."""
     x, y, z = (box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2
     radius = _line(
         max(x - box[0], box[3] - x), max(y - box[1], box[4] - y), max(z - box[2], box[5] - z), manhattan
@@ -160,7 +160,10 @@ def support(
     group: int,
     out: np.ndarray,
 ) -> None:
-    """Fill `out` for the sorted positions `among`, with a bound where it is below `bar`."""
+    """Fill `out` for the sorted positions `among`, with a bound where it is below `bar`.
+
+    Boxes of up to `group` candidates are counted point by point. `lists[depth]` holds the undecided nodes.
+    """
     lists, sizes = np.empty((DEPTH + 2, len(points.nodes)), np.intp), np.empty(DEPTH + 2, np.intp)
     ring, tight, stack = np.empty((5, len(reach))), np.empty(7), np.empty(DEPTH + 2, np.intp)
     chosen, four = np.empty(len(reach) + 1, np.uint64), np.empty((4, 3))

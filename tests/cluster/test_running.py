@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -54,6 +55,14 @@ def test_a_problem_is_shared_by_threads_and_survives_pickling():
         plans = list(pool.map(lambda _: solve(problem, 5, "greedy"), range(4)))
     plans.append(solve(pickle.loads(pickle.dumps(problem)), 5, "greedy"))
     assert len({tuple(plan.center_indices) for plan in plans}) == 1
+
+
+def test_a_dropped_problem_is_freed_at_once():
+    problem = Problem(POINTS[:50])
+    solve(problem, 3)
+    alive = weakref.ref(problem)
+    del problem
+    assert alive() is None
 
 
 def test_a_sweep_keeps_its_order_and_its_refusals():
