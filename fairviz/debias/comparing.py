@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
+from joblib import cpu_count
 
 from fairviz.debias.auditing import audit
 from fairviz.debias.comparison import METHODS, Candidate, Comparison, Method
@@ -17,6 +18,7 @@ from fairviz.parallel import sweep
 from fairviz.progress import Progress, part, silent
 
 _SHARED_WORK = 0.1  # of the whole, before the tasks start
+_LOCAL_TASKS = 4  # at once, since each holds a scaled copy of the rows
 
 
 @dataclass(eq=False)
@@ -55,10 +57,9 @@ def compare(
     tracker = _Tracker(part(progress, _SHARED_WORK, 1), [0.0] * len(tasks))
     candidates: list[Candidate] = []
     threads = torch.get_num_threads()
+    arguments = [(bench, *each, tracker, task) for task, each in enumerate(tasks)]
     try:
-        for task, found in enumerate(
-            sweep(_run, [(bench, *each, tracker, i) for i, each in enumerate(tasks)])
-        ):
+        for task, found in enumerate(sweep(_run, arguments, local_jobs=min(cpu_count(), _LOCAL_TASKS))):
             tracker.report(task, 1.0, f"Finished {METHODS[tasks[task][0]]}")
             candidates += found
     finally:

@@ -17,6 +17,7 @@ from fairviz.debias.figures import figure_columns, measure, ratio
 from fairviz.debias.groups import Family, Groups, find_groups
 from fairviz.debias.rows import Rows, need_both_classes
 from fairviz.errors import InputError
+from fairviz.progress import Progress, silent
 
 RESAMPLES = 1_000
 
@@ -58,7 +59,9 @@ class Selection:
     over_budget: tuple[tuple[Method, Family | None], ...]  # these had no candidate within the budget
 
 
-def choose(comparison: Comparison, test: Rows, budget: float = 0.05, seed: int = 0) -> Selection:
+def choose(
+    comparison: Comparison, test: Rows, budget: float = 0.05, seed: int = 0, progress: Progress = silent
+) -> Selection:
     """`budget` is the share of the baseline's dev F1 that may be given up."""
     if not 0 <= budget <= 1:
         raise InputError(f"The budget is a share of F1 from 0 to 1, such as 0.05, not {budget!r}.")
@@ -66,7 +69,10 @@ def choose(comparison: Comparison, test: Rows, budget: float = 0.05, seed: int =
     kinds = dict.fromkeys((each.method, each.groups) for each in comparison.candidates)
     best = {kind: comparison.best(budget, comparison.of(*kind)) for kind in kinds}
     reporter = _Reporter(comparison, test, seed)
-    reports = {each: reporter.report(each) for each in (comparison.baseline, *best.values()) if each}
+    reports = {}
+    for done, each in enumerate([comparison.baseline, *filter(None, best.values())]):
+        progress(done / (len(best) + 1), "Measuring the chosen models on test")
+        reports[each] = reporter.report(each)
     return Selection(
         budget=budget,
         baseline=reports[comparison.baseline],
