@@ -41,7 +41,7 @@ with right:
 def multipliers() -> None:
     layout.note(
         "A multiplier is the price that training puts on a group's gap. It rises while the group is outside its "
-        "band, and falls back once it is inside. With the constraints off, all are zero."
+        "band, and settles once it is inside. With the constraints off, all are zero."
     )
     layout.chart(trend_charts.multipliers(chosen.fit), "multipliers")
 

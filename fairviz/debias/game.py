@@ -25,7 +25,7 @@ from fairviz.progress import Progress
 
 ROUNDS = 200
 RECORDED = np.arange(0, ROUNDS + 1, 4)  # the rounds whose multipliers are kept
-F1_FLOOR = 0.9  # of the unconstrained model's on train, for an iterate that misses the slack
+FLOOR = 0.9  # of the unconstrained model's F1 and TPR on train, for an iterate that misses the slack
 COLLAPSE = 0.8  # below this share, meeting the slack does not count
 _SHARPNESS = 4.0
 _MOMENTUM = 0.6
@@ -44,6 +44,7 @@ class Games:
     loss: np.ndarray
     reached: np.ndarray
     f1_share: np.ndarray  # of the F1 at the start of its game
+    tpr_share: np.ndarray
     near_constant: np.ndarray
     multipliers: np.ndarray  # [game, recorded round, group]; positive where TPR is being pulled up
 
@@ -55,7 +56,8 @@ class Games:
         if meets.any():
             cost = np.where(meets, self.loss[games], np.inf)
         else:
-            cost = np.where(sound & (share >= F1_FLOOR), reached, np.inf)
+            # A tiny group that is never found comes nearer only as everyone else is found less.
+            cost = np.where(sound & (np.minimum(share, self.tpr_share[games]) >= FLOOR), reached, np.inf)
         game, round_ = divmod(int(cost.argmin()), ROUNDS + 1)
         return int(games[game]), round_
 
@@ -140,6 +142,7 @@ def play(
         loss=loss,
         reached=reached,
         f1_share=f1 / f1[:, :1],
+        tpr_share=(hits + 1) / (hits[:, :1] + 1),
         near_constant=near_constant(hits / y.sum(), false_alarms / (~y).sum()),
         multipliers=np.array(multipliers).transpose(2, 0, 1),
     )

@@ -38,6 +38,19 @@ def test_a_tighter_slack_closes_the_gaps_without_collapse(grid):
     assert impossible.train_reached <= tight.train_reached
 
 
+def test_a_hopeless_tiny_group_does_not_drag_everyone_down():
+    rng = np.random.default_rng(0)
+    y, tiny = rng.random(3000) < 0.25, np.arange(3000) < 80
+    y[tiny] = np.arange(80) == 0
+    X = rng.normal(size=(3000, 4)).astype(np.float32)
+    X[:, 0] += 1.6 * y
+    X[0] = [-6, 0, 0, 0]  # the group's one positive looks like the plainest negative
+    rows = Rows(X, y, pd.DataFrame({"group": np.where(tiny, "tiny", "rest")}))
+    grid = constrained_grid(rows, rows)
+    assert not any(each.met for each in grid.results)
+    assert min(each.train_audit.tpr for each in grid.results) >= 0.89 * grid.baseline.train_audit.tpr
+
+
 def test_multipliers_start_at_zero_and_pull_against_the_gap(grid):
     tight = grid.results[2]
     assert tight.multipliers.shape == (len(tight.rounds), len(tight.names))

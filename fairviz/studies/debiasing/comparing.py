@@ -38,8 +38,9 @@ def sweep(data: Labelled, seed: int, progress: Progress = silent) -> Sweep:
 
 
 def select(data: Labelled, swept: Sweep, budget: float, progress: Progress = silent) -> Selection:
-    progress(0.5, "Testing the chosen models")
-    return debias.choose(swept.comparison, verdicts.split(data, "test"), budget, swept.seed)
+    return debias.choose(
+        swept.comparison, verdicts.split(data, "test"), budget, swept.seed, progress=progress
+    )
 
 
 def look_at(data: Labelled, swept: Sweep, number: int, on: str, progress: Progress = silent) -> Verdict:

@@ -11,6 +11,7 @@ from fairviz.views.debiasing import tables, words
 from fairviz.views.debiasing.words import MEASURES, percent, points
 from fairviz.views.terms import Stat, count
 
+FEW_POSITIVES = 20
 _RATES = {
     "tpr": "finds {rate} of the true positives among “{name}”, against {overall} overall",
     "fpr": "wrongly flags {rate} of the true negatives among “{name}”, against {overall} overall",
@@ -67,6 +68,10 @@ def cautions(data: Labelled, verdict: Verdict) -> list[str]:
     if verdict.model and verdict.model.needs_attributes:
         said.append(
             "This model needs each person's protected attributes to predict, which the law may forbid."
+        )
+    if verdict.model and verdict.model.guess:
+        said.append(
+            "This model guesses people's groups from their features, and acts on the guess. Check that you may."
         )
     if data.people_repeat:
         said.append("Some people have several rows. Bands and intervals assume not, so they are too narrow.")
@@ -193,11 +198,19 @@ def slack_met(chosen: Tightened) -> str:
     fit, table = chosen.fit, chosen.fit.table
     if chosen.verdict.before is None:
         return remaining(chosen.verdict)
-    unseen = table.dropna(subset="dev_gap")
+    unseen, tightest = table.dropna(subset="dev_gap"), tables.strained(fit).iloc[0]
+    positives = fit.train_audit.table["positives"].iloc[
+        fit.train_audit.groups.find([fit.keys[tightest.name]])[0]
+    ]
+    cause = (
+        f" “{tightest['short']}” has only {count(positives, 'positive')} to learn from: pool rare values or use fewer bins."
+        if not fit.met and positives < FEW_POSITIVES
+        else ""
+    )
     return (
         f"{'Met' if fit.met else 'Not met'} on the training rows, where {table['train_inside'].sum():,} of "
         f"{len(table):,} groups are inside their band. On unseen dev rows, {unseen['dev_inside'].sum():,} of "
-        f"{len(unseen):,} are."
+        f"{len(unseen):,} are.{cause}"
     )
 
 
