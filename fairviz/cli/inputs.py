@@ -100,6 +100,8 @@ def places_from(args: Namespace, progress: Progress = silent) -> "data.Places":
         if not (args.lat and args.lon) or args.columns or args.metric not in (None, "haversine"):
             raise InputError("Give --lat and --lon together, without --columns or --metric.")
         choices = replace(choices, columns=(args.lat, args.lon), metric="haversine")
+    elif args.columns and args.metric == "haversine":
+        choices = replace(choices, columns=data.in_order(args.columns, args.metric))
     files = [_source(name) for name in (args.candidates, args.existing, args.costs)]
     if _is_example(args, choices != PlacesChoices() or any(files)):
         return data.places_example(args.example)

@@ -3,6 +3,7 @@ from .choices import Attribute as Attribute
 from .choices import LabelledChoices as LabelledChoices
 from .choices import PlacesChoices as PlacesChoices
 from .choices import Reading as Reading
+from .coordinates import in_order as in_order
 from .datasets import Labelled as Labelled
 from .datasets import Places as Places
 from .datasets import Summary as Summary

@@ -2,6 +2,7 @@
 
 import csv
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -17,71 +18,74 @@ BLOCK = 1 << 24
 csv.field_size_limit(BLOCK)
 
 
+@dataclass(frozen=True)
+class Form:
+    """How a body of text is laid out. The columns in `floats` are read as numbers, and the rest as text."""
+
+    width: int
+    separator: str
+    quoted: bool
+    floats: frozenset[int] = frozenset()
+
+
+def dimensions(rows: list[list[str]], width: int) -> frozenset[int]:
+    """In a wide table, the columns of plain decimals. Whole numbers and codes like 007.5 stay text."""
+    whole = [row for row in rows if len(row) == width > WIDE]
+    columns = (pa.array([cell or None for cell in each], pa.string()) for each in zip(*whole, strict=True))
+    return frozenset(i for i, column in enumerate(columns) if _is_dimension(column))
+
+
 def read_blocks(
-    name: str, body: pa.Buffer, width: int, separator: str, quoted: bool, progress: Progress
+    name: str, body: pa.Buffer, form: Form, progress: Progress
 ) -> tuple[list[pa.ChunkedArray], dict[int, str], bool]:
     """The columns; by position, why each row that does not fit them is unusable; whether one spans lines."""
-    check_shape(name, 1, width)
+    check_shape(name, 1, form.width)
+    if form.floats:
+        with suppress(pa.ArrowInvalid):  # a word among the numbers: only text can say which row holds it
+            return _read(name, body, form, progress)
+    return _read(name, body, replace(form, floats=frozenset()), progress)
+
+
+def _read(
+    name: str, body: pa.Buffer, form: Form, progress: Progress
+) -> tuple[list[pa.ChunkedArray], dict[int, str], bool]:
     uneven: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         uneven[row.number - 1] = row.text
         return "skip"
 
-    names = [str(i) for i in range(width)]
+    types = {str(i): pa.float64() if i in form.floats else pa.string() for i in range(form.width)}
     reader = pyarrow.csv.open_csv(
         pa.BufferReader(body),
-        pyarrow.csv.ReadOptions(use_threads=False, block_size=BLOCK, column_names=names),
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=BLOCK, column_names=list(types)),
         pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            quote_char='"' if quoted else False,
-            newlines_in_values=quoted,
+            delimiter=form.separator,
+            quote_char='"' if form.quoted else False,
+            newlines_in_values=form.quoted,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
-        ),
+        pyarrow.csv.ConvertOptions(column_types=types, null_values=[""], strings_can_be_null=True),
     )
-    blocks: list[list[pa.Array]] = []
-    rows, floats = 0, []
+    blocks, rows = [], 0
     for batch in reader:
-        if not blocks and width > WIDE:
-            floats = [i for i, column in enumerate(batch.columns) if _is_dimension(column)]
-        blocks.append(_narrowed(batch.columns, floats))
+        blocks.append(batch)
         rows += batch.num_rows
-        check_shape(name, rows + len(uneven), width)
+        check_shape(name, rows + len(uneven), form.width)
         progress(0.9 * min(len(blocks) * BLOCK / len(body), 1), f"Reading {name}")
     if not uneven:
-        return _joined(blocks), {}, False
-    extra, faults = _mend(uneven, width, rows + len(uneven), separator)
+        return pa.Table.from_batches(blocks, reader.schema).columns, {}, False
+    extra, faults = _mend(uneven, form.width, rows + len(uneven), form.separator)
+    blocks.append(pa.record_batch(extra, list(types)).cast(reader.schema))
     places = np.concatenate([np.delete(np.arange(rows + len(uneven)), list(uneven)), list(uneven)])
-    order = np.argsort(places)
-    columns = [column.take(order) for column in _joined([*blocks, _narrowed(extra, floats)])]
+    columns = pa.Table.from_batches(blocks).take(np.argsort(places)).columns
     return columns, faults, any("\n" in text or "\r" in text for text in uneven.values())
 
 
 def _is_dimension(column: pa.Array) -> bool:
-    """Plain decimals, which take half the memory as floats. Whole numbers and codes like 007.5 stay text."""
-    top = column.slice(0, 200)
-    pointed, padded = (pc.any(pc.match_substring_regex(top, each)).as_py() for each in (r"\.", r"^0\d"))
-    return bool(pointed and not padded) and numerals.plain(top) is not None
-
-
-def _narrowed(columns: list[pa.Array], floats: list[int]) -> list[pa.Array]:
-    for i in floats:
-        with suppress(pa.ArrowInvalid):
-            columns[i] = columns[i].cast(pa.float64())
-    return columns
-
-
-def _joined(blocks: list[list[pa.Array]]) -> list[pa.ChunkedArray]:
-    """A column that is not floats in every block goes back to text."""
-    columns = []
-    for chunks in zip(*blocks, strict=True):
-        mixed = len({chunk.type for chunk in chunks}) > 1
-        columns.append(pa.chunked_array([chunk.cast(pa.string()) for chunk in chunks] if mixed else chunks))
-    return columns
+    pointed, padded = (pc.any(pc.match_substring_regex(column, each)).as_py() for each in (r"\.", r"^0\d"))
+    return bool(pointed and not padded) and numerals.plain(column) is not None
 
 
 def _mend(

@@ -1,12 +1,13 @@
 """Coordinates: two columns of degrees, both in one cell, or plain numbers in any number of columns."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairviz.data import cells, limits, roles
+from fairviz.data import cells, degrees, limits, roles
 from fairviz.data.features import read_lists
 from fairviz.data.sieve import Sieve
 from fairviz.data.table import Table
@@ -26,16 +27,30 @@ def cell_pattern(table: Table, column: str) -> str | None:
     return next(fits, None)
 
 
+def named_pair(table: Table, first: str, second: str) -> tuple[str, ...]:
+    """Two columns of numbers for two roles. Names that differ only in that, as home_lat and home_lon, win."""
+
+    def apart(pair: tuple[str, ...]) -> tuple[bool, int, int]:
+        one, other = (
+            re.sub(roles.NAMES[role], "", roles.words(name))
+            for role, name in zip((first, second), pair, strict=True)
+        )
+        return one != other, len(one), abs(table.columns.index(pair[0]) - table.columns.index(pair[1]))
+
+    pairs = product(*(roles.named(table, role, "number")[:50] for role in (first, second)))
+    return min((pair for pair in pairs if pair[0] != pair[1]), key=apart, default=())
+
+
+def in_order(columns: tuple[str, ...], metric: str | None) -> tuple[str, ...]:
+    """A pair in the order that the metric reads it: latitude first on the Earth, and x first on a plane."""
+    second = ("x", "longitude") if metric == "haversine" else ("y",)
+    return columns[::-1] if len(columns) == 2 and roles.sounds_like(columns[0], *second) else columns
+
+
 def propose_columns(table: Table) -> tuple[tuple[str, ...], str]:
     """The columns that place each row, and the metric that suits them. No columns if nothing does."""
-
-    def pair(first: str, second: str) -> tuple[str, ...]:
-        options = [sorted(roles.named(table, role, "number"), key=len) for role in (first, second)]
-        found = tuple(each[0] for each in options if each)
-        return found if len(set(found)) == 2 else ()
-
-    if degrees := pair("latitude", "longitude"):
-        return degrees, "haversine"
+    if pair := named_pair(table, "latitude", "longitude"):
+        return pair, "haversine"
     for column in table.columns:
         if cell_pattern(table, column):
             return (column,), metric_for(table, (column,))
@@ -45,13 +60,18 @@ def propose_columns(table: Table) -> tuple[tuple[str, ...], str]:
         ) == 1:
             both = [roles.named(table, each, "number", "text", "empty") for each in ("latitude", "longitude")]
             return ((both[0][0], both[1][0]), "haversine") if all(both) else ((), "euclidean")
-    if plane := pair("x", "y"):
+    if plane := named_pair(table, "x", "y"):
+        if degrees.look_like_degrees(
+            np.column_stack([table.numbers(name, small=True) for name in plane[::-1]])
+        ):
+            return plane[::-1], "haversine"
         return plane + tuple(name for name in table.columns if name.lower() == "z"), "euclidean"
     free = [name for name in table.columns if not roles.is_bookkeeping(table, name)]
     if lists := [name for name in free if table.profile(name).kind == "list"]:
         return (lists[0],), "euclidean"
     numeric = [name for name in free if table.profile(name).kind == "number"]
-    if roles.named(table, "address") or all(roles.sounds_like(name, "weight") for name in numeric):
+    of_places = roles.named(table, "address") or roles.named(table, "population", "number")
+    if of_places or all(roles.sounds_like(name, "weight") for name in numeric):
         return (), "euclidean"
     return tuple(numeric), "euclidean"
 
@@ -65,64 +85,42 @@ def metric_for(table: Table, columns: tuple[str, ...]) -> str:
 
 
 def read_coordinates(
-    sieve: Sieve, columns: tuple[str, ...], geographic: bool
+    sieve: Sieve, columns: tuple[str, ...], geographic: bool, among: np.ndarray | None = None
 ) -> tuple[np.ndarray, tuple[str, ...]]:
-    """A point for each row of the table, and a name for each coordinate. Unusable rows are left out."""
+    """A point for each row of the table, and a name for each coordinate. Unusable rows are left out.
+
+    For a file of sites, `among` holds the points that they are to serve.
+    """
     table, names = sieve.table, columns
     if len(columns) == 1 and (pattern := cell_pattern(table, columns[0])):
         points = _pairs(table.data[columns[0]], pattern)
         sieve.drop(np.isnan(points).any(axis=1), f'"{columns[0]}" holds no pair of coordinates')
         if geographic and (pattern == WKT or re.search("(lon|lng).*lat", columns[0].lower())):
             points = points[:, ::-1]
+        elif geographic and (np.abs(points[:, 0]) > 90).sum() > sieve.used.sum() / 2:
+            points = points[:, ::-1]
+            sieve.notes.append(f'"{columns[0]}" was read as longitude, latitude: no latitude is beyond ±90.')
         names = ("latitude", "longitude") if geographic else ("x", "y")
     elif len(columns) == 1 and table.profile(columns[0]).kind == "list":
         points = read_lists(sieve, columns[0], np.float64)
         names = tuple(f"{columns[0]} {i}" for i in range(1, points.shape[1] + 1))
+    elif geographic and len(columns) == 2:
+        axes = zip(columns, ("NS", "EW"), strict=True)
+        points = np.column_stack([degrees.read_degrees(sieve, *axis) for axis in axes])
     else:
         limits.check_matrix(table.n, len(columns), table.name)
-        points = np.column_stack([sieve.numbers(column, small=geographic) for column in columns])
+        points = np.column_stack([sieve.numbers(column) for column in columns])
     sieve.drop(
         ~(np.abs(points) < 1e150).all(axis=1), "a coordinate is not finite, or too large to measure from"
     )
     if geographic:
         if points.shape[1] != 2:
             raise InputError("Great-circle distance needs two coordinates: latitude, then longitude.")
-        points = _check_degrees(sieve, points, names)
+        points = degrees.check_degrees(sieve, points, names)
+        degrees.drop_strays(sieve, points, among)
     return points, names
 
 
 def _pairs(column: pa.ChunkedArray, pattern: str) -> np.ndarray:
     found = pc.extract_regex(cells.texts(column), pattern)
     return np.column_stack([pc.struct_field(found, part).cast(pa.float64()).to_numpy() for part in "ab"])
-
-
-def _check_degrees(sieve: Sieve, points: np.ndarray, names: tuple[str, ...]) -> np.ndarray:
-    latitude, longitude = points.T
-    east = longitude[sieve.used]
-    if east.size and east.min() >= 0 and east.max() <= 360 and (east > 180).sum() > max(1, 0.1 * east.size):
-        longitude = np.where(longitude > 180, longitude - 360, longitude)
-        sieve.notes.append("Longitudes run from 0 to 360, so those above 180 were taken as west.")
-    before = sieve.used.sum()
-    for values, name, what, most in (
-        (latitude, names[0], "latitude", 90),
-        (longitude, names[1], "longitude", 180),
-    ):
-        bad = np.flatnonzero((np.abs(values) > most) & sieve.used)
-        reasons = {
-            i: f'"{name}" is {values[i]:.12g}, an impossible {what} (beyond ±{most})' for i in bad.tolist()
-        }
-        if 2 * len(bad) > before:
-            raise InputError(
-                f"{sieve.table.name}, row {sieve.table.row_numbers[bad[0]]}: {reasons[bad[0]]}, as in "
-                "most rows. Swap latitude and longitude, or use them as plain x and y (--columns)."
-            )
-        sieve.drop(np.abs(values) > most, reasons.__getitem__)
-    points = np.column_stack([latitude, longitude])
-    origin = (points == 0).all(axis=1)
-    if (
-        origin.any()
-        and len(rest := points[sieve.used & ~origin]) >= 20
-        and np.abs(rest).max(axis=1).min() > np.ptp(rest, axis=0).max()
-    ):
-        sieve.drop(origin, "it lies at 0, 0, far from all the others, which stands for an unknown place")
-    return points

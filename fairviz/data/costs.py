@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairviz.data import cells, limits, roles
-from fairviz.data.choices import Reading
+from fairviz.data.choices import PlacesChoices, Reading
 from fairviz.data.readers import read_table
 from fairviz.data.sieve import Sieve
 from fairviz.data.sites import best_key, key_columns, locate
@@ -26,9 +26,8 @@ class Costs:
     columns: tuple[str, ...]  # point, site and cost of a long file
 
 
-def read_costs(
-    source: Source, sieve: Sieve, columns: tuple[str, ...] | None, decimal: str | None, progress: Progress
-) -> Costs:
+def read_costs(source: Source, sieve: Sieve, chosen: PlacesChoices, progress: Progress) -> Costs:
+    columns, decimal = chosen.cost_columns, chosen.decimal
     table = read_table(source, Reading(decimal=decimal), progress)
     if (
         not table.has_header
@@ -44,7 +43,7 @@ def read_costs(
     columns = _long_columns(table, sieve.table) if columns is None else table.find_all(columns)
     if len(columns) not in (0, 3):
         raise InputError(f"Name three columns of {table.name}: the point, the site and the cost.")
-    return _long(table, sieve, columns) if columns else _wide(table, sieve)
+    return _long(table, sieve, columns) if columns else _wide(table, sieve, chosen)
 
 
 def _long_columns(table: Table, points: Table) -> tuple[str, ...]:
@@ -104,7 +103,7 @@ def _long(table: Table, sieve: Sieve, columns: tuple[str, ...]) -> Costs:
     return _by_name(table, sieve, matrix, points, sites, columns)
 
 
-def _wide(table: Table, sieve: Sieve) -> Costs:
+def _wide(table: Table, sieve: Sieve, chosen: PlacesChoices) -> Costs:
     first = table.columns[0]
     keyed = table.profile(first).kind == "text" or (
         table.has_header
@@ -115,7 +114,15 @@ def _wide(table: Table, sieve: Sieve) -> Costs:
             or roles.sounds_like(first, "origin")
         )
     )
-    sites = np.array(table.columns[keyed:], object)
+    described = {*(chosen.columns or ()), chosen.weight, chosen.name, chosen.id} - {None}
+    sites = np.array(  # a sheet of costs often repeats what the points' own table says of them
+        [
+            name
+            for name in table.columns[keyed:]
+            if not table.has_header or sieve.table.lookup(name) not in described
+        ],
+        object,
+    )
     if not sites.size:
         raise InputError(f"{table.name} needs a column of costs for each site.")
     _check_size(table, max(table.n, sieve.table.n), len(sites))
@@ -163,7 +170,17 @@ def _by_name(
         )
     if spare.size:
         sieve.notes.append(f"The costs for {cells.quoted(spare)} belong to no point, and were not used.")
+    _stay_at_home(sieve, matrix, points, sites)
     return Costs(np.where(found[:, None] < 0, np.inf, matrix[found]), sites, column, columns)
+
+
+def _stay_at_home(sieve: Sieve, matrix: np.ndarray, points: np.ndarray, sites: np.ndarray) -> None:
+    """Tables of distances between places leave out each place's own. It is 0, and not unreachable."""
+    home = locate(sites, points)
+    own = home, np.arange(len(sites))
+    if len(sites) > 1 and (home >= 0).all() and np.isinf(matrix[own]).all():
+        matrix[own] = 0
+        sieve.notes.append("No cost is given from a place to itself, so that cost is 0.")
 
 
 def _cost_values(table: Table, column: str) -> np.ndarray:

@@ -12,7 +12,7 @@ import clevercsv
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairviz.data.blocks import read_blocks
+from fairviz.data.blocks import Form, dimensions, read_blocks
 from fairviz.data.layout import HEAD, Layout, find_layout, from_grid
 from fairviz.data.source import Source
 from fairviz.data.table import Table
@@ -24,12 +24,10 @@ WORD_VECTOR = re.compile(r"(-?[\d.eE+-]+|\S+ -?\d[\d.eE+-]*)( -?\d[\d.eE+-]*)+\s
 
 def as_utf8(source: Source) -> bytes:
     content = source.read()
-    enough = 200_000 if content.isascii() else len(content)  # the one accent may be in the last row
-    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=enough)
-    if found["encoding"] in ("ascii", "utf-8"):
-        return content
+    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content))
+    encoding = found["encoding"] or ""
     try:
-        return content.decode(found["encoding"] or "").encode()
+        return content if encoding in ("ascii", "utf-8") else content.decode(encoding).encode()
     except (UnicodeError, LookupError):
         raise InputError(
             f"{source.name} is not a text file. Check its ending, or save it as UTF-8."
@@ -66,9 +64,8 @@ def _read(source: Source, content: bytes, header_row: int | None, progress: Prog
     start = sum(len(line.encode()) for line in islice(_lines(content), line_ends[layout.start]))
     if start == len(content):
         raise InputError(f"{source.name} has a header but no rows of data.")
-    columns, faults, spanning = read_blocks(
-        source.name, pa.py_buffer(content)[start:], layout.width, separator, quoted, progress
-    )
+    form = Form(layout.width, separator, quoted, dimensions(head[layout.start :], layout.width))
+    columns, faults, spanning = read_blocks(source.name, pa.py_buffer(content)[start:], form, progress)
     if quoted and (spanning or any(map(_spans_lines, columns))):
         _check_quotes(source.name, content, separator)
     if 2 * len(faults) > len(columns[0]):

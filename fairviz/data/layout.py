@@ -60,7 +60,7 @@ def _find_top(rows: list[list[str]]) -> tuple[int, bool]:
     complete = [i for i in range(len(rows)) if filled[i] >= usual and value[i, numeric].all()]
     above = range(complete[0] if complete else len(rows) // 2 + 1)
     if headers := [i for i in above if 2 * word[i, numeric].sum() > numeric.sum()]:
-        return max(headers, key=lambda i: (len(set(rows[i]) - {""}), i)), True
+        return max(headers, key=lambda i: (len(set(rows[i]) - {""}), -_count_amounts(rows[i]), i)), True
     top = next(i for i in range(len(rows)) if filled[i] > min(2, usual - 1) and 2 * filled[i] > usual)
     if top and numeric.any() and not word[top, numeric].any() and word[top - 1].sum() == filled[top - 1] > 1:
         return top - 1, True  # too few names for the data, which must not pass for a title
@@ -69,6 +69,11 @@ def _find_top(rows: list[list[str]]) -> tuple[int, bool]:
     decimals = any(re.search(r"\d[.,]\d", cell) for i in body for cell in rows[i])
     numbered = counts_up and (len(counted) > 3 or (len(counted) > 1 and decimals))  # as pandas names columns
     return top, bool(not numeric.any() or word[top, numeric].any() or numbered)
+
+
+def _count_amounts(row: list[str]) -> int:
+    """Cells such as "12 km" or "<5", which are no numbers but are seldom names either."""
+    return sum(bool(re.match(r"[-+<>~]? ?\d", cell)) for cell in row)
 
 
 def from_grid(name: str, layout: Layout, columns: list[pa.ChunkedArray], faults: dict[int, str]) -> Table:

@@ -9,7 +9,7 @@ import pandas as pd
 from fairviz.data import cells, roles, sites
 from fairviz.data.arguments import places_arguments
 from fairviz.data.choices import METRICS, PlacesChoices, Reading
-from fairviz.data.coordinates import metric_for, propose_columns, read_coordinates
+from fairviz.data.coordinates import in_order, metric_for, propose_columns, read_coordinates
 from fairviz.data.costs import Costs, read_costs
 from fairviz.data.datasets import Metric, Places, Summary
 from fairviz.data.readers import read_table
@@ -28,10 +28,9 @@ def propose_places(table: Table, choices: PlacesChoices | None = None) -> Places
         columns, metric = propose_columns(table)
         on_a_map = metric == "haversine" or not columns or roles.sounds_like(columns[0], "x")
         if weight is None and on_a_map:  # among other measurements, "weight" is just one more
-            weight = next(
-                (name for name in roles.named(table, "weight", "number") if name not in columns), ""
-            )
+            weight = next((name for name in roles.weight_columns(table) if name not in columns), "")
         columns = tuple(name for name in columns if name not in (weight, given.id and table.find(given.id)))
+        columns = in_order(columns, given.metric) if given.metric else columns
     else:
         columns = table.find_all(given.columns)
         metric = metric_for(table, columns)
@@ -72,7 +71,7 @@ def load_places(
         points, columns = read_coordinates(sieve, columns, geographic)
     weights = _weights(sieve, chosen.weight) if chosen.weight else None
     sieve.notes += _notes(table, chosen, costs is not None)
-    travel = costs and read_costs(costs, sieve, chosen.cost_columns, chosen.decimal, part(progress, 0.5, 0.9))
+    travel = costs and read_costs(costs, sieve, chosen, part(progress, 0.5, 0.9))
     chosen = replace(chosen, cost_columns=travel.columns if travel else None)
     kept = sieve.kept()
     if weights is not None and not weights[kept].any():
@@ -155,15 +154,21 @@ def _notes(table: Table, chosen: PlacesChoices, has_costs: bool) -> list[str]:
         and any(roles.sounds_like(name, "latitude") for name in columns)
     ):
         notes.append("Degrees are used as plain numbers. For true distances, choose latitude and longitude.")
+    if chosen.metric == "haversine" and len(columns) == 2 and roles.sounds_like(columns[1], "x"):
+        notes.append(
+            f'"{columns[0]}" is taken as latitude and "{columns[1]}" as longitude. If they are no degrees, '
+            "choose straight lines as the distance."
+        )
     used = {*columns, chosen.weight, chosen.id}
     on_a_map = chosen.metric == "haversine" or not columns or roles.sounds_like(columns[0], "x")
     if not on_a_map and (
         rest := [n for n in table.columns if n not in used and table.profile(n).kind == "number"]
     ):
         notes.append(f"These numeric columns are not used: {cells.quoted(rest)}.")
-    spare = [name for name in roles.named(table, "weight", "number") if name not in columns]
+    spare = [name for name in roles.weight_columns(table) if name not in used]
     if chosen.weight:
-        notes.append(f'Each row counts as much as its "{chosen.weight}".')
+        instead = f" {cells.quoted(spare, 3)} could serve instead." if spare else ""
+        notes.append(f'Each row counts as much as its "{chosen.weight}".{instead}')
     elif spare:
         notes.append(f'Each row counts once. "{spare[0]}" could serve as a weight.')
     return notes
@@ -171,7 +176,7 @@ def _notes(table: Table, chosen: PlacesChoices, has_costs: bool) -> list[str]:
 
 def _with_candidates(places: Places, table: Table, notes: list[str]) -> Places:
     sieve = Sieve(table)
-    points = sites.site_coordinates(sieve, places.columns, places.geographic)
+    points = sites.site_coordinates(sieve, places)
     if points is None:
         raise sites.no_coordinates(table, places.columns)
     kept = sieve.kept()
@@ -196,7 +201,7 @@ def _with_costs(places: Places, travel: Costs, offered: Table | None, sieve: Sie
                 f"The costs name the sites {cells.quoted(names)}."
             )
         own = Sieve(offered)
-        points = sites.site_coordinates(own, places.columns, places.geographic) if places.columns else None
+        points = sites.site_coordinates(own, places) if places.columns else None
         own.insist()
         matrix, names = matrix[:, found], names[found]
     elif travel.key and places.points is not None:

@@ -10,6 +10,12 @@ import pyarrow.compute as pc
 from fairviz.data import cells
 from fairviz.data.table import Table
 
+PEOPLE = (
+    "pop|population|totpop|popestimate|residents|people|persons|inhabitants|einwohner|einwohnerzahl"
+    "|bevölkerung|habitants|habitantes|abitanti|inwoners|poblaci[oó]n|popula[cç][aã]o|popolazione"
+)
+NO_RATE = r"^(?!.*\b(density|pct|percent|share|rate|per|change|growth|rank|class|code|id)\b)"
+
 # Each pattern is searched in the column's name, written as lower-case words with single spaces.
 NAMES = {
     "id": r"\b(id|ids|uuid|guid|key|objectid|fid|rowid)$|^id\b|^(index|idx|row|no|nr|#)$"
@@ -25,14 +31,14 @@ NAMES = {
     "person": r"^(person|respondent|user|author|patient|subject|participant|speaker|customer)( id| no)?$",
     "split": r"^(split|fold|partition|subset)$|\bsplit$",
     "sample weight": r"^(fnlwgt|sample weight)$",
-    "weight": r"^(?!.*\b(density|pct|percent|share|rate|per|change|growth)\b)"
-    r".*\b(pop|population|totpop|weight|weights|demand|residents|people|inhabitants|einwohner)\b",
+    "population": rf"{NO_RATE}.*\b({PEOPLE})\b",
+    "weight": rf"{NO_RATE}.*\b({PEOPLE}|weight|weights|demand|households)\b",
     "name": r"\b(name|title|station|standort|description|site|place|label)\b",
     "latitude": r"\b(lat|latitude|latitud|breitengrad|breite|latitudine|intptlat)\b",
     "longitude": r"\b(lon|lng|long|longitude|longitud|längengrad|laengengrad|länge|longitudine|intptlong?)\b",
-    "x": r"^(x|easting)\b(?! \d)|\bx$",
-    "y": r"^(y|northing)\b(?! \d)|\by$",
-    "address": r"\b(address|adresse|street|strasse|location|zip|zipcode|postal|postcode)\b",
+    "x": r"^(x|easting|rechtswert|xcoord)\b(?! \d)|\bx$|^east$",
+    "y": r"^(y|northing|hochwert|ycoord)\b(?! \d)|\by$|^north$",
+    "address": r"\b(address|adresse|street|strasse|location|zip|zipcode|postal|postcode|geometry|geom|wkt)\b",
     "cost": r"\b(cost|costs|distance|dist|time|duration|minutes|seconds|km|miles|meters|metres|length)\b",
     "origin": r"\b(from|origin|source|point|home|demand|client|customer)\b",
     "site": r"\b(to|site|facility|depot|store|candidate|center|centre)\b",
@@ -60,6 +66,18 @@ def named(table: Table, role: str, *kinds: str) -> list[str]:
     """The columns whose names suggest a role, and whose cells are of one of these kinds."""
     alike = [name for name in table.columns if sounds_like(name, role)]
     return [name for name in alike if table.profile(name).kind in (kinds or ("number", "text"))]
+
+
+def weight_columns(table: Table) -> list[str]:
+    """The columns that could weigh each row: everyone before a part of them, and the latest year first."""
+
+    def merit(name: str) -> tuple[bool, bool, int]:
+        year = re.search(r"\b(?:19|20)?(\d\d)$", words(name))
+        plain = rf"\b({PEOPLE}|weights?|demand|total|tot|all|est|estimate)\b|\b(19|20)?\d\d$|\s"
+        recency = (int(year[1]) + 50) % 100 if year else 100  # 90 comes before 20
+        return bool(re.sub(plain, "", words(name))), not sounds_like(name, "population"), -recency
+
+    return sorted(named(table, "weight", "number"), key=merit)
 
 
 def is_row_number(table: Table, name: str) -> bool:

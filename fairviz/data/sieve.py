@@ -27,22 +27,23 @@ class Sieve:
             self.reasons[position] = reason if isinstance(reason, str) else reason(position)
         self.used &= ~rows
 
-    def numbers(
-        self, column: str, missing: tuple[str, ...] = (), gaps: bool = False, small: bool = False
-    ) -> np.ndarray:
+    def numbers(self, column: str, missing: tuple[str, ...] = (), gaps: bool = False) -> np.ndarray:
         """The column's numbers. Rows without one are left out; with `gaps`, missing ones stay, as NaN."""
-        values = self.table.numbers(column, small)
+        values = self.table.numbers(column)
         if missing:
             marks = pd.to_numeric(pd.Series(missing), errors="coerce").to_numpy(float)
             values = np.where(np.isin(values, marks), np.nan, values)
         bad = ~np.isfinite(values)
-        if bad.any():
-            text = self.table.texts(column)
-            if gaps:
-                absent = {"", *cells.PLACEHOLDERS, *map(cells.key, missing)}
-                bad[bad] = [cells.key(each) not in absent for each in text[bad]]
-            self.drop(bad, lambda i: _not_a_number(column, text[i]))
+        if gaps and bad.any():
+            absent = {"", *cells.PLACEHOLDERS, *map(cells.key, missing)}
+            bad[bad] = [cells.key(each) not in absent for each in self.table.texts(column)[bad]]
+        self.drop_unread(column, bad)
         return values
+
+    def drop_unread(self, column: str, rows: np.ndarray) -> None:
+        if rows.any():
+            text = self.table.texts(column)
+            self.drop(rows, lambda i: _not_a_number(column, text[i]))
 
     def kept(self) -> np.ndarray:
         """Positions of the rows still in use. Refuses when none is left."""

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from fairviz.data import cells, roles
 from fairviz.data.choices import Reading
-from fairviz.data.coordinates import propose_columns, read_coordinates
+from fairviz.data.coordinates import named_pair, propose_columns, read_coordinates
 from fairviz.data.datasets import Places
 from fairviz.data.readers import read_table
 from fairviz.data.sieve import Sieve
@@ -83,20 +83,22 @@ def locate(keys: np.ndarray, among: np.ndarray) -> np.ndarray:
     return found[codes]
 
 
-def site_coordinates(sieve: Sieve, columns: tuple[str, ...], geographic: bool) -> np.ndarray | None:
+def site_coordinates(sieve: Sieve, places: Places) -> np.ndarray | None:
     """A file's coordinates, in the points' own space; None if it has none there."""
-    table = sieve.table
+    table, columns, geographic = sieve.table, places.columns, places.geographic
     own, metric = propose_columns(table)
     same = tuple(filter(None, map(table.lookup, columns)))
     if columns and len(same) == len(columns) and (table.has_header or not geographic):
         own = same
+    elif len(columns) == 2 and (plane := named_pair(table, "x", "y")) and set(plane) <= set(own):
+        own = plane[::-1] if geographic else plane
     elif own == ("latitude", "longitude") and not geographic and table.name.lower().endswith("json"):
         own = own[::-1]  # GeoJSON of a plane holds x, then y
     elif not own or (table.has_header and (metric == "haversine") != geographic):
         return None
     elif table.has_header and not geographic and len(own) > 1 and not roles.sounds_like(own[0], "x"):
         return None  # other names could be other quantities, or the same in another order
-    points, _ = read_coordinates(sieve, own, geographic)
+    points, _ = read_coordinates(sieve, own, geographic, places.points)
     return points if points.shape[1] == len(columns) else None
 
 
@@ -107,15 +109,22 @@ def no_coordinates(table: Table, columns: tuple[str, ...]) -> InputError:
     )
 
 
-def match_sites(table: Table, known: Sites, columns: tuple[str, ...], geographic: bool) -> np.ndarray:
+def match_sites(table: Table, places: Places) -> np.ndarray:
     """Which of the known sites each row of a file means: by name, or else by exact coordinates."""
+    known = known_sites(places)
     column, count = best_key(table, known.names)
     if table.n == count or (count and table.profile(column).kind == "text") or known.points is None:
         keys = table.texts(column or table.columns[0])
         found = locate(keys, known.names)
+        namesakes = pd.Index(known.names).duplicated(keep=False)
+        if (unclear := keys[(found >= 0) & namesakes[found]]).size:
+            raise InputError(
+                f"{table.name} names {cells.quoted(unclear)}, but several candidates have that name. "
+                "Give the site's coordinates, or give each candidate a name of its own."
+            )
     else:
         sieve = Sieve(table)
-        points = site_coordinates(sieve, columns, geographic)
+        points = site_coordinates(sieve, places)
         keys = names_of(table, column or name_column(table))
         found = locate(keys, known.names) if points is None else same_place(points, known.points)
     if (found < 0).any():
@@ -157,13 +166,13 @@ def known_sites(places: Places) -> Sites:
 def sites_meant(table: Table, places: Places) -> np.ndarray:
     """Each row's coordinates, or with travel costs its column of them. No row may be lost."""
     known, sieve = known_sites(places), Sieve(table)
-    points = None if places.costs is not None else site_coordinates(sieve, places.columns, places.geographic)
+    points = None if places.costs is not None else site_coordinates(sieve, places)
     sieve.insist()
     if points is not None:
         return points
     if places.costs is None and not best_key(table, known.names)[1]:
         raise no_coordinates(table, places.columns)
-    found = match_sites(table, known, places.columns, places.geographic)
+    found = match_sites(table, places)
     return found if places.costs is not None or known.points is None else known.points[found]
 
 

@@ -81,6 +81,7 @@ def test_an_ambiguous_number_needs_a_choice(content):
         ("Oslo,59.9,10.7\nRome,41.9,12.5\n", ("column 1", "column 2", "column 3"), 2),
         ("Exported,today\nx,y\n1,2\n3,4\n", ("x", "y"), 2),
         ("sex,hired\nf,yes\nm,no\n", ("sex", "hired"), 2),
+        ("x,y\n12 km,<5\n1,2\n3,4\n", ("x", "y"), 3),
         ("x\n1\n2\n", ("x",), 2),
     ],
 )
@@ -124,3 +125,14 @@ def test_any_table_ends_in_a_sound_dataset_or_a_message(header, separator, data)
             values = getattr(loaded, field)
             assert loaded.n == loaded.summary.rows_used == len(loaded.rows)
             assert values is None or (len(values) == loaded.n and np.isfinite(values).all())
+
+
+@pytest.mark.parametrize(("cell", "left_out"), [("0.5", []), ("oops", [82]), ("0.5,7,7", [82])])
+def test_one_bad_cell_deep_in_a_wide_table_costs_only_its_row(cell, left_out):
+    values = np.random.default_rng(0).normal(size=(90, 70)).round(4)
+    values[80, 3] = 0.5
+    rows = values.astype(str).tolist()
+    rows[80][3] = cell
+    places = load_places(text("\n".join(map(",".join, [[f"e{i}" for i in range(70)], *rows]))))
+    assert list(reasons(places)) == left_out
+    assert places.points.tolist() == np.delete(values, [row - 2 for row in left_out], axis=0).tolist()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fairviz.data import PlacesChoices
+from fairviz.data import PlacesChoices, in_order
 from fairviz.ui import layout
 from fairviz.ui.loading import fields
 from fairviz.ui.loading.draft import Draft
@@ -44,7 +44,7 @@ def _position(draft: Draft, survey: Survey) -> None:
             st.selectbox,
             "Map" if survey.cost_columns else "Distance",
             chosen.metric,
-            lambda metric: place(*columns, metric=metric),
+            lambda metric: place(*in_order(columns, metric), metric=metric),
             list(METRICS),
             **more,
         )
