@@ -142,7 +142,7 @@ def _say(
     for scores in (beside if len(beside) > 1 else (), sweep):
         if scores:
             output.say_table(tables.plans(outcome.places, scores))
-        for line in sentences.refusals(scores):
+        for line in sentences.refusals(scores) + sentences.off_the_list(outcome.places, scores):
             output.say(line)
 
 

@@ -58,6 +58,18 @@ def test_fail_above_and_an_infinite_rho(run, roads):
 def test_a_given_plan_is_held_to_the_k_asked_for(run, places):
     plan = ("points.csv", "--center=#1", "--center=#2", "--json")
     assert [run(*plan, *more)[1]["entitlement"] for more in ((), ("-k", 1), ("-k", 7))] == [150.5, 301, 43]
+    assert "The plan opens 2, more than k" in run(*plan[:-1], "-k", 1)[1]
+
+
+def test_named_degrees_are_measured_latitude_first(run, places):
+    asked = ("points.csv", "-k", 2, "--json")
+    assert run(*asked, "--columns", "lon,lat", "--metric", "haversine") == run(*asked)
+
+
+def test_k_means_is_said_to_ignore_the_candidates(run, load, homes):
+    places = load(homes, candidates={"lat": [48.0, 48.1, 48.3], "lon": [11.4, 11.6, 11.9]})
+    assert "k-means puts its sites anywhere" in run(*places.arguments, "-k", 2, "--compare")[1]
+    assert "k-means puts its sites anywhere" not in run("points.csv", "-k", 2, "--compare")[1]
 
 
 def test_assignments_name_each_points_nearest_site(run, load, homes, folder):

@@ -11,7 +11,7 @@ from fairviz.store import plans
 from fairviz.studies.siting import comparing, complaints
 from fairviz.studies.siting.comparing import Score
 from fairviz.studies.siting.planning import DRAWN_FILE, Outcome
-from fairviz.studies.siting.settings import SOLVERS
+from fairviz.studies.siting.settings import SOLVERS, Siting
 from fairviz.studies.siting.sites import Outline, count_sites
 from fairviz.ui import layout, running, takehome
 from fairviz.ui.takehome import Download
@@ -37,7 +37,7 @@ def scores(outcome: Outcome, methods: tuple[str, ...]) -> list[Score]:
 def plans_table(outcome: Outcome, scored: Sequence[Score]) -> None:
     layout.heading("The plans in figures", sentences.trade_off(scored))
     table(tables.plans(outcome.places, scored))
-    for line in sentences.refusals(scored):
+    for line in sentences.refusals(scored) + sentences.off_the_list(outcome.places, scored):
         layout.note(line)
 
 
@@ -66,6 +66,7 @@ def against_k(outcome: Outcome) -> Sequence[Score]:
         "With more or fewer sites", "Each method afresh, for 2 to 10 sites. Lower is better in both."
     )
     quick = places.n * count_sites(places) <= UNASKED_PAIRS and settings.method not in SOLVERS
+    quick |= bool(places.example) and not places.fixed and settings == Siting(k=1)  # one job for all visitors
     if not (quick or running.known(comparing.sweep, places, settings) or st.button("Try k = 2 to 10")):
         return ()
     sweep: Sequence[Score] = ()

@@ -41,7 +41,8 @@ def report(
     ]
     if len(scores) > 1:
         figure, table = charts.side_by_side(places, scores), tables.plans(places, scores, digits)
-        sections.append(Section("Other plans", [sentences.trade_off(scores)], figure, table))
+        notes = [sentences.trade_off(scores), *sentences.off_the_list(places, scores)]
+        sections.append(Section("Other plans", notes, figure, table))
     if column and outcome.complaint:
         sections.append(_who(outcome, column, private))
     if sweep:
@@ -77,7 +78,8 @@ def _sites(outcome: Outcome, private: bool) -> Section:
         if any(own):
             notes.append(
                 f"{sum(own)} of the {len(own)} sites lie on someone's own point, and the map shows exactly "
-                "where. Consider that before you share this report."
+                "where. Consider that before you share this report. If the points are towns or districts, "
+                "a report that shows individual points will name them."
             )
     return Section("The sites", notes, table=table)
 
@@ -128,7 +130,8 @@ def _limits(outcome: Outcome, private: bool) -> list[str]:
     if private:
         limits.append(
             f"The map draws people only as squares of at least {LEAST}, coloured as most of them are. "
-            "A site that was not chosen, but lies on someone's point, is drawn at the nearest square."
+            "A site that was not chosen, but lies on someone's point, is drawn at the nearest square. "
+            "The longest trip is one person's, so it is rounded."
         )
     elif places.example is None:
         limits.append("This report shows individual points and their names. Share it as you would the data.")

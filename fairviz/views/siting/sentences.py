@@ -10,7 +10,7 @@ from fairviz.data import Places
 from fairviz.studies.siting.comparing import Score
 from fairviz.studies.siting.complaints import Makeup
 from fairviz.studies.siting.planning import Outcome
-from fairviz.studies.siting.sites import Spot
+from fairviz.studies.siting.sites import Spot, separate_sites
 from fairviz.views.siting import words
 from fairviz.views.terms import count
 
@@ -70,8 +70,12 @@ def detail(outcome: Outcome) -> str:
     """The rule, and whatever else must be read with the finding."""
     plan, places = outcome.plan, outcome.places
     parts = [rule(outcome)]
-    if len(outcome.spots) != plan.k:
-        parts.append(f"The plan opens {len(outcome.spots):,}.")
+    if (opened := len(outcome.spots)) < plan.k:
+        parts.append(f"The plan opens {opened:,}.")
+    elif opened > plan.k:
+        parts.append(
+            f"The plan opens {opened:,}, more than k, which flatters it: audit it with k = {opened:,}."
+        )
     if plan.unserved_weight:
         parts.append(f"No open site can be reached by {words.people(places, plan.unserved_weight)}.")
     if plan.rho == math.inf:
@@ -155,6 +159,13 @@ def refusals(scores: Sequence[Score]) -> list[str]:
             if each.refusal
         }.values()
     )
+
+
+def off_the_list(places: Places, scores: Sequence[Score]) -> list[str]:
+    """Why k-means can seem to beat every plan that could be built."""
+    if not separate_sites(places) or not any(each.method == "kmeans" and not each.refusal for each in scores):
+        return []
+    return ["k-means puts its sites anywhere, not only at the candidates, so its trips may be out of reach."]
 
 
 def trade_off(scores: Sequence[Score]) -> str:

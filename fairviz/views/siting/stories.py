@@ -64,6 +64,8 @@ def heat(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> S
         f"The more orange a site, the more people would be {nearer} to it than to their own. "
         f"Of {shown}, {f'{blocks.sum():,} (ringed)' if blocks.any() else 'none'} would have enough to block."
     )
+    if len(rows) and shares[-1]:
+        caption += f" The most wanted is {words.site(outcome.places, int(rows[-1]))}."
     stage.beats.append({"caption": caption})
     return stage.finish(digest_of("heat", outcome.digest))
 
