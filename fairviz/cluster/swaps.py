@@ -67,8 +67,7 @@ def best_swap(
         blockers = among[np.isin(among, cap.blockers if cap else [])]
         among = np.union1d(_nearby(layout, slot, among), blockers)
     ceilings = no_ceilings(problem)
-    patience = REFUSALS if problem.search().quick else REFUSALS // 2
-    for _ in range(len(among) if thorough(problem) else patience):
+    for _ in range(len(among) if thorough(problem) else REFUSALS):
         found = best_addition(problem, among, present, ceilings, to_beat)
         if cap is None or found is None:
             return found
