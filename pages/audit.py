@@ -25,7 +25,7 @@ verdict = running.compute(auditing.audit, data, scored, threshold, settings)
 layout.headline(
     "Whom does this model fail, and could that be chance?",
     sentences.finding(verdict),
-    sentences.spread(verdict.audit),
+    f"{sentences.spread(verdict.audit)} {sentences.threshold(verdict) if verdict.model is None else ''}",
 )
 layout.stats(sentences.stats(verdict))
 pictures.cautions(data, verdict)

@@ -24,8 +24,13 @@ verdict = running.compute(
     comparing.look_at, data, swept, number, comparing.rows_for(swept, selection, number)
 )
 
-layout.headline(QUESTION, comparison.finding(selection), comparison.detail(selection))
-left, right = st.columns([6, 5], gap="medium")
+if number == swept.number(selection.recommended):
+    layout.headline(QUESTION, comparison.finding(selection), comparison.detail(selection))
+else:
+    layout.headline(
+        QUESTION, sentences.lead(verdict)[0], f"You opened this model. {comparison.finding(selection)}"
+    )
+left, right = st.columns(2, gap="small")
 with left:
     layout.heading(
         "Accuracy against fairness", "Each mark is a model: up and right is better. Click one to open it."

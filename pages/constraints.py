@@ -24,7 +24,7 @@ chosen = grid.on[slack] if on else grid.off
 verdict = chosen.verdict
 with top:
     layout.headline(
-        "Training can be told to keep each group's gap within a slack. What does a tighter one buy, and was it met?",
+        "Training can be told to keep each group's gap within a band. What does a tighter slack buy, and was it met?",
         sentences.slack(chosen),
         sentences.slack_met(chosen),
     )

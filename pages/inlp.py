@@ -21,7 +21,7 @@ at = min(stepping.inlp_step(last), len(stages) - 1)
 stage, verdict = stages[at], stages[at].verdict
 with top:
     layout.headline(
-        "INLP erases the directions that reveal groups. What does each projection remove, and at what cost?",
+        "INLP (iterative nullspace projection) erases directions that reveal groups. What does each step remove, and cost?",
         sentences.inlp_step(stage),
         stage.step.stopped or sentences.remaining(verdict),
     )
@@ -44,5 +44,7 @@ details.tabs(
     }
 )
 layout.note(f"{sentences.leaks(stage)} {sentences.basis(data, verdict)}")
-command = replay.inlp(data, replace(settings, steps=at))
-downloads.show(data, verdict, command, lambda: reports.of_inlp(data, stages, at, command))
+so_far = replace(settings, steps=at)
+downloads.show(
+    data, verdict, replay.inlp(data, so_far), lambda: reports.of_inlp(data, stages[: at + 1], so_far)
+)

@@ -35,9 +35,6 @@ def run(args: argparse.Namespace) -> int:
     number = swept.number(selection.recommended) if args.model is None else args.model
     verdict = comparing.look_at(data, swept, number, comparing.rows_for(swept, selection, number))
     command = replay.compare(data, settings, args.model)
-    results.write(
-        args, data, verdict, lambda: reports.of_comparison(data, swept, selection, number, verdict, command)
-    )
     if args.json:
         selected = [
             _row(swept, choice) | {"budget": each.budget, "recommended": choice is each.recommended}
@@ -51,6 +48,9 @@ def run(args: argparse.Namespace) -> int:
         numbers = [swept.number(each) for each in comparison.ordered(selection)]
         output.say_table(comparison.table(selection, brief=True).assign(Model=numbers))
         results.say(data, verdict)
+    results.write(
+        args, data, verdict, lambda: reports.of_comparison(data, swept, selection, number, verdict, command)
+    )
     return 0
 
 

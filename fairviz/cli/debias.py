@@ -57,6 +57,10 @@ def run(args: argparse.Namespace) -> int:
 def _refuse_other_methods_flags(args: argparse.Namespace) -> None:
     if args.slack is not None and args.method != "constrained":
         raise InputError("--slack needs --method constrained.")
+    if args.method == "thresholds" and args.groups != InlpSettings.groups:
+        raise InputError(
+            "--method thresholds always sets one threshold for each intersection. Leave out --groups."
+        )
     if args.vectors_out and args.method not in ("inlp", "leace"):
         raise InputError("--vectors-out needs --method inlp or leace: the others change no vectors.")
     for method, kind in (("inlp", InlpSettings), ("constrained", ConstraintSettings)):
@@ -76,6 +80,11 @@ def _inlp(args: argparse.Namespace, data: Labelled) -> Result:
         for each in (stage.step for stage in stages)
     ]
     stopped = stages[-1].step.stopped
+    if stages[-1].step.rank == 0 and (args.save or args.out or args.vectors_out):
+        raise InputError(
+            f"After {len(stages) - 1} steps nothing is left of the features, so there is nothing worth saving. "
+            "Run without the output files to see each step, and choose fewer --steps."
+        )
     if not args.json:
         output.say_table(
             pd.DataFrame(steps).drop(columns=["selection_rate", "near_constant"]).round(3).fillna("n/a")
@@ -84,7 +93,7 @@ def _inlp(args: argparse.Namespace, data: Labelled) -> Result:
             output.say(stopped)
     return (
         stages[-1].verdict,
-        lambda: reports.of_inlp(data, stages, len(stages) - 1, replay.inlp(data, settings)),
+        lambda: reports.of_inlp(data, stages, settings),
         {"steps": steps, "stopped": stopped},
     )
 

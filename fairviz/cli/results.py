@@ -12,6 +12,7 @@ from fairviz.store import exports, files
 from fairviz.store.models import SavedModel
 from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.views.debiasing import sentences, tables
+from fairviz.views.terms import count
 
 if TYPE_CHECKING:
     from fairviz.views.report import Report
@@ -49,6 +50,7 @@ def load(args: argparse.Namespace) -> Labelled:
     check_outputs(args)
     data = inputs.labelled_from(args, output.progress())
     output.say_reading(data.summary)
+    exports.check_lines_up(data, getattr(args, "vectors_out", None))
     return data
 
 
@@ -81,19 +83,25 @@ def figures(of: Figures) -> dict[str, Any]:
 
 
 def audit_json(audit: Audit) -> dict[str, Any]:
-    groups = audit.table.drop(columns=["name", "depth", "count", "hits", "rate"]).to_dict("records")
+    groups = exports.group_figures(audit).drop(columns="name").to_dict("records")
     found = {"rate": audit.rate, "chance_average": audit.chance_average, "findings": audit.findings}
     return figures(audit) | found | {"groups": groups}
 
 
 def say(data: Labelled, verdict: Verdict) -> None:
-    if verdict.before:
-        output.say(f"{verdict.name}: {sentences.trade(verdict)}.\n{sentences.remaining(verdict)}")
-        output.say(sentences.who_moved(verdict))
-    else:
-        output.say(f"{sentences.finding(verdict)}\n{sentences.spread(verdict.audit)}")
-    output.say("\n".join([*sentences.cautions(data, verdict), sentences.basis(data, verdict), ""]))
+    moved = [sentences.who_moved(verdict)] if verdict.before else []
+    output.say(
+        "\n".join(
+            [
+                *sentences.lead(verdict),
+                *moved,
+                *sentences.cautions(data, verdict),
+                sentences.basis(data, verdict),
+                "",
+            ]
+        )
+    )
     output.say_stats(sentences.stats(verdict))
     output.say_table(tables.groups(verdict.audit).head(SHOWN_GROUPS))
     if (more := len(verdict.audit.groups) - SHOWN_GROUPS) > 0:
-        output.say(f"And {more:,} more groups: see --groups-out or --json.")
+        output.say(f"And {count(more, 'more group')}: see --groups-out or --json.")

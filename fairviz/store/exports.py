@@ -22,6 +22,14 @@ def check_ending(path: str | None, endings: tuple[str, ...]) -> None:
         raise InputError(f"{path} must end in {' or '.join(endings)}.")
 
 
+def check_lines_up(rows: Labelled | Encoded, name: str | None) -> None:
+    """A .npy file has no room for row numbers."""
+    if name and name.lower().endswith(".npy") and rows.summary.rows_dropped:
+        raise InputError(
+            f"Rows were left out, so {name} would not line up with the input. Use .npz or .parquet."
+        )
+
+
 def _matrix(rows: Labelled | Encoded) -> np.ndarray:
     return features(rows) if isinstance(rows, Labelled) else rows.X
 
@@ -44,10 +52,13 @@ def predictions(rows: Labelled | Encoded, model: Model) -> pd.DataFrame:
     return table
 
 
+def group_figures(audit: Audit) -> pd.DataFrame:
+    """The audit's table without the columns that only repeat the audited rate for charts."""
+    return audit.table.drop(columns=["depth", "count", "hits", "rate"])
+
+
 def groups(audit: Audit, changes: Changes | None = None) -> pd.DataFrame:
-    table = audit.table.drop(columns=["group", "depth", "count", "hits", "rate"]).rename(
-        columns={"name": "group"}
-    )
+    table = group_figures(audit).drop(columns="group").rename(columns={"name": "group"})
     if changes is None:
         return table
     moved = changes.table[["tpr_before", "gap_before", "tpr_change", "tpr_real"]]
@@ -68,10 +79,7 @@ def vector_bytes(rows: Labelled | Encoded, model: Model, name: str) -> bytes:
     if ending == ".npz":
         ids = {} if rows.ids is None else {"ids": rows.ids.astype(str)}
         np.savez(buffer, allow_pickle=False, vectors=vectors, rows=rows.row_numbers, **ids)
-    elif rows.summary.rows_dropped:
-        raise InputError(
-            f"Rows were left out, so {name} would not line up with the input. Use .npz or .parquet."
-        )
     else:
+        check_lines_up(rows, name)
         np.save(buffer, vectors)
     return buffer.getvalue()

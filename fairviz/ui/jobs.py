@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
@@ -12,8 +12,14 @@ from fairviz.errors import InputError
 from fairviz.ui.weighing import weigh
 
 WORKERS = 16
-JOBS_PER_OWNER = 4  # so that no visitor can fill the pool
+JOBS_PER_BROWSER = 4  # so that no visitor can fill the pool
 CACHE_BYTES = 1 << 30
+
+
+class Owner(NamedTuple):
+    browser: str
+    page: str
+    tab: str
 
 
 class Cancelled(Exception):
@@ -31,7 +37,7 @@ class Job:
     doing: str = "Starting"
     size: int = 0
     cancelled: bool = False
-    owners: set[tuple[str, str]] = field(default_factory=set)  # (tab, page)
+    owners: set[Owner] = field(default_factory=set)
     done: threading.Event = field(default_factory=threading.Event)
     started: threading.Event = field(default_factory=threading.Event)  # there is something to show
 
@@ -62,7 +68,7 @@ class Pool:
         with self._lock:
             return self._finished.get(key) or self._running.get(key)
 
-    def submit(self, function: Callable[..., Any], arguments: tuple[Any, ...], owner: tuple[str, str]) -> Job:
+    def submit(self, function: Callable[..., Any], arguments: tuple[Any, ...], owner: Owner) -> Job:
         """The job for `function(*arguments, progress=...)`, started now unless it is known already."""
         key = key_of(function, arguments)
         with self._lock:
@@ -73,16 +79,24 @@ class Pool:
                 self._threads.submit(self._run, self._running[key], function, arguments)
             job = self._running[key]
             job.owners.add(owner)
-            mine = [each for each in self._running.values() if any(o[0] == owner[0] for o in each.owners)]
-            for old in [each for each in mine if each is not job][: -(JOBS_PER_OWNER - 1)]:
-                self._disown(old, {each for each in old.owners if each[0] == owner[0]})
+            held = {
+                each: {o for o in each.owners if o.browser == owner.browser}
+                for each in self._running.values()
+            }
+            # Past the quota, the newest of the others gives way: it has the least to lose.
+            for other in [each for each in held if held[each] and each is not job][JOBS_PER_BROWSER - 1 :]:
+                self._disown(other, held[other])
             return job
 
-    def keep_only(self, owner: tuple[str, str], keys: set[Hashable]) -> None:
-        """Give up the owner's other jobs. A job stops when its last owner does."""
+    def keep_only(self, owner: Owner, keys: set[Hashable], is_open: Callable[[str], bool]) -> None:
+        """Give up the owner's other jobs, and those left on this page by its closed or refreshed tabs.
+
+        A job stops when its last owner does.
+        """
         with self._lock:
             for job in [each for each in self._running.values() if each.key not in keys]:
-                self._disown(job, {owner})
+                here = {each for each in job.owners if each[:2] == owner[:2]}
+                self._disown(job, {each for each in here if each == owner or not is_open(each.tab)})
 
     def forget(self, job: Job) -> None:
         with self._lock:
@@ -93,7 +107,7 @@ class Pool:
             for job in list(self._running.values()):
                 self._disown(job, set(job.owners))
 
-    def _disown(self, job: Job, owners: set[tuple[str, str]]) -> None:
+    def _disown(self, job: Job, owners: set[Owner]) -> None:
         job.owners -= owners
         if not job.owners:
             job.cancelled = True

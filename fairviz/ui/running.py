@@ -8,7 +8,7 @@ import streamlit as st
 
 from fairviz.errors import InputError
 from fairviz.ui import layout, link, visitor
-from fairviz.ui.jobs import POOL, Job, key_of
+from fairviz.ui.jobs import POOL, Job, Owner, key_of
 
 T = TypeVar("T")
 PATIENCE = 0.7  # seconds that a page waits before it shows progress instead
@@ -77,11 +77,11 @@ def page() -> Iterator[None]:
         pass
     except InputError as error:
         layout.error(str(error))
-    POOL.keep_only(_owner(), st.session_state.wanted)
+    POOL.keep_only(_owner(), st.session_state.wanted, visitor.is_open)
 
 
-def _owner() -> tuple[str, str]:
-    return visitor.tab(), link.page()
+def _owner() -> Owner:
+    return Owner(visitor.browser(), link.page(), visitor.tab())
 
 
 def _stopped() -> set[Hashable]:

@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -27,6 +28,7 @@ class Desk:
     own: Any = None  # the visitor's dataset
     kept: dict[str, Any] = field(default_factory=dict)
     token: str = field(default_factory=lambda: secrets.token_hex(4))
+    tab: str = field(default_factory=visitor.tab)
 
 
 # A token in the address finds a desk only together with the browser's cookie, so a shared link finds nothing.
@@ -46,7 +48,11 @@ def desk(half: Half) -> Desk:
     if token := link.take(half):
         with _lock:
             found = _shelf.get((visitor.browser(), token))
+        if found and found.tab != visitor.tab() and visitor.is_open(found.tab):
+            # A second tab starts from the same data, and then goes its own way.
+            found = Desk(found.showing, found.own, {name: copy(each) for name, each in found.kept.items()})
         if found:
+            found.tab = visitor.tab()
             st.session_state[key] = found
         st.session_state[f"missing.{half}"] = found is None
     mine: Desk = st.session_state.setdefault(key, Desk(next(iter(_examples(half)))))
@@ -97,7 +103,7 @@ def picker(half: Half) -> None:
     st.session_state[key] = mine.showing
 
     def choose() -> None:
-        mine.showing = st.session_state[key]
+        mine.showing, st.session_state[f"missing.{half}"] = st.session_state[key], False
 
     st.sidebar.selectbox("Data", names, format_func=names.__getitem__, key=key, on_change=choose)
     page, what = (

@@ -6,6 +6,7 @@ import streamlit as st
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
 from starlette.responses import Response
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 NAME = "fairviz_visitor"
 
@@ -21,7 +22,13 @@ class Cookie(BaseHTTPMiddleware):
 
 
 def tab() -> str:
-    return st.session_state.setdefault("tab", secrets.token_urlsafe(24))
+    context = get_script_run_ctx()
+    assert context is not None
+    return context.session_id
+
+
+def is_open(tab: str) -> bool:
+    return st.runtime.get_instance().is_active_session(tab)
 
 
 def browser() -> str:

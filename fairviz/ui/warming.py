@@ -11,7 +11,7 @@ from fairviz.studies.debiasing.settings import CompareSettings, ConstraintSettin
 from fairviz.studies.siting.planning import make_plan
 from fairviz.studies.siting.settings import Siting
 from fairviz.studies.siting.villages import two_villages
-from fairviz.ui.jobs import POOL
+from fairviz.ui.jobs import POOL, Owner
 
 Work = tuple[Callable[..., Any], tuple[Any, ...]]
 
@@ -35,7 +35,7 @@ def warm(progress: Progress) -> None:
     import_module("fairviz.ui.lessons")
     work = list(_work())
     for done, (function, arguments) in enumerate(work):
-        job = POOL.submit(function, arguments, ("host", "warming"))
+        job = POOL.submit(function, arguments, Owner("host", "warming", ""))
         while not job.done.wait(0.5):
             progress((done + job.share) / len(work), job.doing)
         if job.error:

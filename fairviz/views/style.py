@@ -52,10 +52,10 @@ def figure(traces: list[dict[str, Any]], height: int = 320, **layout: Any) -> Fi
     return Figure({"data": traces, "layout": base | layout}, _validate=False)
 
 
-def enlarged(small: Figure, size: int = 16) -> Figure:
+def enlarged(small: Figure, size: int = 15) -> Figure:
     """A copy whose labels can be read from the back of a room."""
     parts, font = small.to_dict(), {"size": size}
     layout = parts["layout"] | {"font": font}
     for name in [each for each in layout if each.startswith(("xaxis", "yaxis"))]:
-        layout[name] |= {"tickfont": font, "title": layout[name]["title"] | {"font": font}}
+        layout[name] |= {"tickfont": font, "title": layout[name]["title"] | {"font": {"size": size - 2}}}
     return Figure(parts | {"layout": layout}, _validate=False)

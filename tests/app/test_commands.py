@@ -107,6 +107,8 @@ def test_compare_chooses_within_each_budget(command):
         (("debias", *ROLES, "--out", "a.txt"), ".csv"),
         (("debias", *ROLES, "--slack", "0.1"), "--method constrained"),
         (("debias", *ROLES, "--steps", "-1"), "--steps"),
+        (("debias", *ROLES, "--save", "model"), "fewer --steps"),
+        (("audit", *ROLES, "--prediction", "score", "--threshold", "50"), "in that range"),
         (("apply", "people.csv", "people.csv", "--out", "a.csv"), "not a whole fairviz model"),
         (("--data", "people.csv"), "needs a folder"),
     ],
@@ -134,3 +136,19 @@ def test_a_report_names_no_tiny_group(command, people):
     )
     report = Path("r.html").read_text(encoding="utf-8")
     assert "Zanzibar" not in report and "not shown or named" in report
+
+
+def test_a_report_keeps_a_finding_whose_group_it_cannot_name(command):
+    rows = pd.DataFrame({"race": ["Zanzibar"] * 4 + ["a", "b"] * 200, "y": [1] * 304 + [0] * 100})
+    rows.assign(said=rows.y.mask(rows.index < 4, 0)).to_csv("rare.csv", index=False)
+    audit = ("audit", "rare.csv", "--label", "y", "--attributes", "race", "--prediction", "said")
+    command(*audit, "--report", "r.html")
+    report = Path("r.html").read_text(encoding="utf-8")
+    assert "finds 0% of the true positives among “race: (withheld)”" in report and "Zanzibar" not in report
+    assert "already yes or no" in command(*audit, "--threshold", 5, "--fail-above", 0.1, status=2)
+
+
+def test_a_report_on_a_tiny_table_has_no_group_charts(command, people):
+    people.head(30).to_csv("people.csv", index=False)
+    command("debias", *ROLES, "--steps", 1, "--report", "r.html")
+    assert "<h2>Every group" not in Path("r.html").read_text(encoding="utf-8")

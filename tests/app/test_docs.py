@@ -18,7 +18,7 @@ SAMPLE = re.compile(r"^```(python|sh)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 @pytest.fixture
 def files(command, people):
     rng = np.random.default_rng(0)
-    people.to_csv("people.csv", index=False)
+    people.assign(age=np.where(people.age == "older", 55, 30)).to_csv("people.csv", index=False)
     np.save("vectors.npy", np.c_[people[["skill", "club"]], rng.normal(size=(len(people), 6))])
     homes = pd.DataFrame({"lat": rng.uniform(52, 53, 60), "lon": rng.uniform(13, 14, 60)}).round(5)
     homes.assign(population=rng.integers(1, 90, 60)).to_csv("homes.csv", index=False)

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from fairviz.errors import InputError
-from fairviz.ui.jobs import JOBS_PER_OWNER, Cancelled, Pool, key_of
+from fairviz.ui.jobs import JOBS_PER_BROWSER, Cancelled, Owner, Pool, key_of
 
-ANN, BOB = ("ann", "page"), ("bob", "page")
+ANN, BOB = Owner("ann", "page", "tab 1"), Owner("bob", "page", "tab 2")
 
 
 @pytest.fixture
@@ -47,17 +47,24 @@ def test_a_job_stops_only_with_its_last_owner(pool):
     gate = threading.Event()
     job = pool.submit(until, (gate,), ANN)
     assert pool.submit(until, (gate,), BOB) is job
-    pool.keep_only(ANN, set())
+    pool.keep_only(ANN, set(), lambda tab: True)
     assert not job.cancelled
-    pool.keep_only(BOB, set())
+    pool.keep_only(BOB, set(), lambda tab: True)
     assert isinstance(done(job).error, Cancelled)
     gate.set()
     assert done(pool.submit(until, (gate,), ANN)).result == "through"
 
 
+@pytest.mark.parametrize("first_tab_is_open", [True, False])
+def test_stop_reaches_a_job_from_before_a_refresh_but_not_another_tabs(pool, first_tab_is_open):
+    job = pool.submit(until, (threading.Event(),), ANN)
+    pool.keep_only(ANN._replace(tab="new"), set(), lambda tab: first_tab_is_open)
+    assert job.cancelled != first_tab_is_open
+
+
 def test_one_visitor_cannot_fill_the_pool(pool):
-    jobs = [pool.submit(until, (threading.Event(),), ANN) for _ in range(40)]
-    assert [job for job in jobs if not job.cancelled] == jobs[-JOBS_PER_OWNER:]
+    jobs = [pool.submit(until, (threading.Event(),), ANN._replace(tab=str(i))) for i in range(40)]
+    assert [job for job in jobs if not job.cancelled] == [*jobs[: JOBS_PER_BROWSER - 1], jobs[-1]]
     assert done(pool.submit(lambda progress: 1, (), BOB)).result == 1
 
 

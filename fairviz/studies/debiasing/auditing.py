@@ -50,15 +50,22 @@ def audit(
     predictions = scored.values >= threshold
     groups = debias.find_groups(data.Z.iloc[rows], settings.groups)
     result = debias.audit(data.y[rows], predictions, groups, settings.rate)
-    return Verdict(name, split, rows, predictions, result, model)
+    return Verdict(
+        name, split, rows, predictions, result, model, threshold=None if scored.hard else threshold
+    )
 
 
-def dealt_at_random(data: Labelled, verdict: Verdict, seed: int, progress: Progress = silent) -> Verdict:
-    """A model that is fair by construction: the same predictions, shuffled among the positives."""
-    y, predictions = data.y[verdict.rows], verdict.predictions.copy()
-    predictions[y] = np.random.default_rng(seed).permutation(predictions[y])
-    result = debias.audit(y, predictions, verdict.audit.groups)
-    return Verdict("A fair model", verdict.split, verdict.rows, predictions, result)
+def dealt_at_random(
+    data: Labelled, verdict: Verdict, deals: int, progress: Progress = silent
+) -> list[Verdict]:
+    """Models that are fair by construction: the same predictions, shuffled among the positives."""
+    y, random, dealt = data.y[verdict.rows], np.random.default_rng(0), []
+    for _ in range(deals):
+        predictions = verdict.predictions.copy()
+        predictions[y] = random.permutation(predictions[y])
+        result = debias.audit(y, predictions, verdict.audit.groups)
+        dealt.append(Verdict("A fair model", verdict.split, verdict.rows, predictions, result))
+    return dealt
 
 
 def on_fewer_rows(data: Labelled, verdict: Verdict, size: int, progress: Progress = silent) -> Verdict:

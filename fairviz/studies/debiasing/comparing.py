@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fairviz import debias
 from fairviz.data import Labelled
-from fairviz.debias import METHODS, Candidate, Choice, Comparison, Selection
+from fairviz.debias import METHODS, Candidate, Choice, Comparison, Family, Method, Selection
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 from fairviz.studies.debiasing import verdicts
@@ -26,10 +26,14 @@ class Sweep:
         return self.models.index(choice.candidate)
 
 
+def kind_name(method: Method, groups: Family | None) -> str:
+    return METHODS[method] + (f" ({groups.upper()})" if groups else "")
+
+
 def name(candidate: Candidate) -> str:
-    if candidate.method == "baseline":
-        return verdicts.BASELINE
-    return METHODS[candidate.method] + (f" ({candidate.groups.upper()})" if candidate.groups else "")
+    return (
+        verdicts.BASELINE if candidate.method == "baseline" else kind_name(candidate.method, candidate.groups)
+    )
 
 
 def sweep(data: Labelled, seed: int, progress: Progress = silent) -> Sweep:

@@ -17,7 +17,8 @@ FAMILIES_HELP = (
 SLACK = Option(
     0.1,
     "Slack",
-    "How large a gap each group is allowed. Further right is stricter.",
+    "A group's allowed gap is the slack times its share of positives: at 0.1, a group that is half positive may be "
+    "5 points from the overall rate. Further right is stricter.",
     choices={slack: f"{slack:g}" for slack in SLACKS},
 )
 
@@ -50,7 +51,8 @@ class AuditSettings(Settings):
     rate: Rate = setting(
         "tpr",
         "Compare groups on",
-        "TPR counts the true positives found, FPR the false alarms, and selection rate everyone picked.",
+        "TPR counts the true positives found, FPR the false alarms, and selection rate everyone picked. Where being "
+        "called positive harms a person, as with a risk score, look at FPR.",
         choices={
             "tpr": "Positives found (TPR)",
             "fpr": "False alarms (FPR)",

@@ -1,17 +1,18 @@
 """The one result that every debiasing page, report and command shows: some predictions, audited."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from fairviz import debias
 from fairviz.data import Labelled
-from fairviz.debias import Audit, Changes, Model, Rows
+from fairviz.debias import Audit, Changes, Groups, Model, Rows
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
 BASELINE = "The baseline"
+WITHHELD = "(withheld)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,21 +25,30 @@ class Verdict:
     model: Model | None = None  # None for the user's own predictions
     before: Audit | None = None  # the baseline on the same rows
     changes: Changes | None = None
+    threshold: float | None = None  # where the user chose it
+
+    def unnamed_under(self, least: int) -> "Verdict":
+        """With no values in the names of groups so small that their rate would speak of individuals."""
+        groups, counts = self.audit.groups, self.audit.table["count"]
+        keys = tuple(
+            key if count >= least else tuple((attribute, WITHHELD) for attribute, _ in key)
+            for key, count in zip(groups.keys, counts, strict=True)
+        )
+        return self._over(replace(groups, keys=keys), np.arange(len(keys)))
 
     def without_groups_under(self, least: int) -> "Verdict":
-        """Without the groups so small that their rate would speak of individuals. Overall figures stay."""
-        table = self.audit.table
-        keep = np.flatnonzero(table["count"] >= least)
-        groups = self.audit.groups.select(keep)
+        """Without those groups at all. The overall figures stay."""
+        keep = np.flatnonzero(self.audit.table["count"] >= least)
+        return self._over(self.audit.groups.select(keep), keep)
 
+    def _over(self, groups: Groups, keep: np.ndarray) -> "Verdict":
         def cut(audit: Audit) -> Audit:
             return replace(audit, groups=groups, gaps=audit.gaps[keep], bands=audit.bands[keep])
 
         if self.changes is None or self.before is None:
             return replace(self, audit=cut(self.audit))
-        each = {f.name: getattr(self.changes, f.name) for f in fields(self.changes)}
         per_group: dict[str, Any] = {
-            name: value[keep] for name, value in each.items() if isinstance(value, np.ndarray)
+            name: value[keep] for name, value in vars(self.changes).items() if isinstance(value, np.ndarray)
         }
         changes = replace(self.changes, groups=groups, **per_group)
         return replace(self, audit=cut(self.audit), before=cut(self.before), changes=changes)

@@ -65,10 +65,7 @@ def table(selection: Selection) -> None:
     )
     st.dataframe(comparison.table(selection), hide_index=True, column_config={"Method": {"pinned": True}})
     if selection.over_budget:
-        kinds = (
-            METHODS[method] + (f" ({groups.upper()})" if groups else "")
-            for method, groups in selection.over_budget
-        )
+        kinds = (comparing.kind_name(*each) for each in selection.over_budget)
         layout.note(f"No model within the budget: {'; '.join(kinds)}.")
 
 

@@ -49,8 +49,9 @@ def _one_projection(moment: Moment) -> Answer:
     pictures.collapse(stages, _walk(stages, moment, 1))
     return Answer(
         1 if _leak(stages[0]) > 0.75 else 0,
-        f"A simple classifier, called a probe, scores {_leak(stages[0]):.2f}, where 0.5 is guessing and 1 is perfect. "
-        "It finds a direction in which the groups lie apart. INLP flattens that direction, as a shadow flattens a "
+        f"A simple classifier that tries to tell the groups apart, called a probe, scores {_leak(stages[0]):.2f}: "
+        "0.5 is guessing and 1 is perfect. "
+        "It finds a direction in which the groups lie apart. We flatten that direction, as a shadow flattens a "
         f"hand: that is a projection. One is rarely enough: a new probe still scores {_leak(stages[1]):.2f}.",
     )
 
@@ -61,8 +62,8 @@ def _singles(moment: Moment) -> Answer:
     end = stages[-1]
     return Answer(
         1 if end.step.audit.findings else 0,
-        f"After {count(end.step.step, 'step')}, the best probe for one attribute scores {_leak(end):.2f}. Yet "
-        f"{sentences.trade(end.verdict)}. The model never leaned on gender or age alone. It leans on their "
+        f"After {count(end.step.step, 'step')}, the best probe for one attribute scores {_leak(end):.2f}. Yet the average "
+        f"gap was {points(stages[0].step.audit.avg_violation)} points and is {points(end.step.audit.avg_violation)}. The model never leaned on gender or age alone. It leans on their "
         "combination, which no probe was asked to look for.",
     )
 
@@ -74,7 +75,7 @@ def _combinations(moment: Moment) -> Answer:
     before, after = stages[0].step.audit, closed.step.audit
     return Answer(
         2 if after.findings else 1 if after.f1 < before.f1 else 0,
-        f"At step {closed.step.step}, {sentences.trade(closed.verdict)}. F1 measures accuracy. The direction that gave "
+        f"At step {closed.step.step}, {sentences.trade(closed.verdict)}. The direction that gave "
         "the combination away also helped to predict the label, so removing it has a price.",
     )
 
@@ -109,8 +110,8 @@ LESSON = Lesson(
         ),
         Step(
             "Hide each attribute",
-            "INLP repeats that move: find the most revealing direction, flatten it, train the model again. First "
-            "we ask it to hide gender, age and origin, each on its own.",
+            "What is left after flattening is all that the probe cannot see, called its nullspace. Iterative nullspace "
+            "projection, or INLP, repeats the move and trains the model again each time. First we ask it to hide gender, age and origin, each on its own.",
             "Once each attribute is hidden, will the gaps close?",
             ("Yes, they will close", "No, they will stay"),
             lambda: _gaps(_stages(SINGLES), 0),
@@ -123,7 +124,8 @@ LESSON = Lesson(
             "What will happen now?",
             ("The gaps close, for free", "The gaps close, and accuracy drops a little", "The gaps stay"),
             lambda: _gaps(_stages(COMBINATIONS), 0),
-            "Go forward one step at a time. Find the step at which the dots jump, and look at F1 just then.",
+            "Go forward one step at a time. Find the step at which the dots jump, and look at F1, the "
+            "model's accuracy from 0 to 1, just then.",
             _combinations,
         ),
         Step(

@@ -1,5 +1,7 @@
 """Lesson 1: fair to each group, unfair to their intersections, and what is only chance."""
 
+from statistics import median
+
 import streamlit as st
 
 from fairviz import data
@@ -17,6 +19,7 @@ from fairviz.views.terms import count
 
 REACH = 30  # points either side, in every step, so that the pictures can be compared
 FEW_ROWS = 150
+DEALS = 20
 
 
 def _audited(groups: Family = "gerry", threshold: float = 0.5) -> Verdict:
@@ -59,13 +62,14 @@ def _combinations(moment: Moment) -> Answer:
 
 
 def _luck(moment: Moment) -> Answer:
-    deal = controls.control("deal", Option(1, "Deal number", low=1, high=20, step=1), about=moment.name)
-    fair = running.compute(auditing.dealt_at_random, data.labelled_example(), _audited(), deal)
-    pictures.gaps(fair, REACH)
-    widest = fair.audit.max_violation
+    deal = controls.control("deal", Option(1, "Deal number", low=1, high=DEALS, step=1), about=moment.name)
+    deals = running.compute(auditing.dealt_at_random, data.labelled_example(), _audited(), DEALS)
+    pictures.gaps(deals[deal - 1], REACH)
+    widest = median(each.audit.max_violation for each in deals)
     return Answer(
         0 if widest == 0 else 1 if widest < 0.02 else 2,
-        f"In this deal the widest gap is {points(widest)} points, by luck alone. The grey bands come from thousands "
+        f"In a typical deal the widest gap is {points(widest)} points, by luck alone. "
+        "The grey bands come from thousands "
         "of such deals: a fair model stays inside all of them 19 times in 20. The real model has "
         f"{count(_audited().audit.findings, 'group')} outside, so its gaps are no accident.",
     )
@@ -121,7 +125,7 @@ LESSON = Lesson(
             "Could it be luck?",
             "Take the same number of misses, and deal them out among the qualified like shuffled cards. That model "
             "cannot be biased: it never looks at who anyone is.",
-            "How wide will its widest gap be?",
+            "How wide will its widest gap usually be?",
             ("Exactly zero", "Under 2 points", "More than 2 points"),
             _figures,
             "Move the slider to deal again. Watch how far the dots stray, and which groups have the widest bands.",

@@ -83,7 +83,8 @@ LESSON = Lesson(
         Step(
             "Give training a rule",
             "Instead of erasing anything, we can tell training: be as accurate as you can, but keep every group's "
-            "gap inside a band. The slack sets how wide the bands are.",
+            "gap inside a band. The slack sets how wide the bands are: at 0.1, a group in which half are "
+            "qualified may be 5 points off.",
             f"Will a generous slack of {LOOSE:g} change the model?",
             ("Yes, any rule changes it", "No, not at all"),
             _untouched,

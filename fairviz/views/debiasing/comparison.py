@@ -48,12 +48,12 @@ def _between(interval: Interval, write: Callable[[float], str]) -> str:
 
 def finding(selection: Selection) -> str:
     best, base = selection.recommended, selection.baseline
-    within = f"For up to {selection.budget:.0%} of F1"
+    within = f"For up to {100 * selection.budget:g}% of F1"
     if best is base:
         return f"{within}, no method is fairer than the baseline without needing people's attributes."
     old, new = points(base.avg_violation.value), points(best.avg_violation.value)
     if not best.cut.low > 0:
-        return f"{within}, no gain is certain: the best pick moves the average gap from {old} to {new} points on test."
+        return f"{within}, no gain is certain: on test, {name(best.candidate)} has an average gap of {new} points, against {old}."
     return f"{within}, {name(best.candidate)} cuts the average gap from {old} to {new} points on test."
 
 
@@ -61,7 +61,12 @@ def detail(selection: Selection) -> str:
     best = selection.recommended
     if best is selection.baseline:
         return "A larger budget may buy a fairer model."
-    said = "It was chosen on dev, and needs no attributes to predict."
+    given = (
+        "is given no attributes, though it guesses them"
+        if best.candidate.model.guess
+        else "needs no attributes to predict"
+    )
+    said = f"It was chosen on dev, and {given}."
     if best.candidate.method == "threshold_only":
         return f"{said} Nothing did better than moving the one threshold."
     margin = f"{points(best.margin.value, True)} points, 95% interval {_between(best.margin, points)}"
@@ -146,7 +151,7 @@ def _axes(**ranges: list[float]) -> dict[str, Any]:
     }
 
 
-def frontier(swept: Sweep, budget: float, opened: int, height: int = 400) -> Figure:
+def frontier(swept: Sweep, budget: float, opened: int, height: int = 430) -> Figure:
     """Each method's best models, the frontier over all that need no attributes, and the budget."""
     comparison, numbers = swept.comparison, {each: i for i, each in enumerate(swept.models)}
     base, floor = comparison.baseline, (1 - budget) * comparison.baseline.dev.f1
@@ -194,7 +199,7 @@ def frontier(swept: Sweep, budget: float, opened: int, height: int = 400) -> Fig
         height,
         **_axes(x=[left - 0.1 * (1 - left), 1.0], y=[bottom, top + 0.1 * (top - bottom)]),
         showlegend=True,
-        legend={"font": {"size": 12}},
+        legend={"font": {"size": 12}, "orientation": "h", "y": -0.2},
         shapes=[
             {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": floor, "fillcolor": GRID}
             | {"line": {"width": 0}, "layer": "below"},

@@ -15,7 +15,7 @@ from fairviz.views.debiasing.words import MEASURES, percent, points
 from fairviz.views.style import ACCENT, BAND, GAIN, HARM, MUTED, axis, figure, plain
 from fairviz.views.terms import count
 
-ROW = 23  # pixels
+ROW = 22  # pixels
 MOST_EDGES = 1_500
 Trace = dict[str, Any]
 
@@ -65,7 +65,7 @@ def _listed(traces: list[Trace], labels: Iterable[str], x: dict[str, Any]) -> Fi
     """One named row for each group."""
     names = list(labels)
     y = axis(tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.4, -0.6], showgrid=False)
-    return figure(traces, 62 + ROW * max(len(names), 3), xaxis=x, yaxis=y)
+    return figure(traces, 74 + ROW * max(len(names), 3), xaxis=x, yaxis=y)
 
 
 def _labels(table: pd.DataFrame, counts: str | None = None) -> list[str]:
@@ -78,7 +78,7 @@ def _labels(table: pd.DataFrame, counts: str | None = None) -> list[str]:
 def _gap_axis(audit: Audit, limit: float) -> dict[str, Any]:
     measure = MEASURES[audit.rate]
     return axis(
-        f"← {measure.below}     gap in points     {measure.above} →",
+        f"gap in points<br>← {measure.below}   {measure.above} →",
         range=[-limit, limit],
         zeroline=True,
         zerolinecolor=MUTED,

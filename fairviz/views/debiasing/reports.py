@@ -6,22 +6,21 @@ from dataclasses import replace
 from fairviz.data import Labelled
 from fairviz.debias import METHODS, Selection
 from fairviz.debias.chance import DRAWS
+from fairviz.studies.debiasing import replay
 from fairviz.studies.debiasing.comparing import Sweep
 from fairviz.studies.debiasing.erasing import Stage
+from fairviz.studies.debiasing.settings import InlpSettings
 from fairviz.studies.debiasing.training import Slacks, Tightened
 from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.views.debiasing import comparison, group_charts, sentences, tables, trend_charts, words
 from fairviz.views.report import Report, Section
-from fairviz.views.terms import count
 
 SMALLEST_GROUP = 5
 TABLE_ROWS = 100
 
 
-def of_model(data: Labelled, verdict: Verdict, command: str, how: Sequence[Section] = ()) -> Report:
-    """The report on any verdict. `how` shows the way to the model."""
-    shown = verdict.without_groups_under(SMALLEST_GROUP)
-    audit, counted = shown.audit, words.MEASURES[verdict.audit.rate].counted
+def _group_sections(unnamed: Verdict, shown: Verdict) -> list[Section]:
+    audit, counted = shown.audit, words.MEASURES[shown.audit.rate].counted
     sections = [
         Section(
             "The groups furthest from the overall rate",
@@ -30,37 +29,40 @@ def of_model(data: Labelled, verdict: Verdict, command: str, how: Sequence[Secti
         ),
         Section(
             "From single attributes to their combinations",
-            [sentences.spread(audit)],
+            ["Each dot is a group, joined to the broader groups that contain it."],
             group_charts.lattice(audit),
         ),
     ]
     if shown.changes:
-        sections.append(
-            Section(
-                "Who gained and who lost", [sentences.who_moved(shown)], group_charts.moves(shown.changes)
-            )
-        )
+        moves = group_charts.moves(shown.changes)
+        sections.append(Section("Who gained and who lost", [sentences.who_moved(unnamed)], moves))
     table = tables.groups(audit)
     more = [f"The first {TABLE_ROWS} of {len(table):,}."] if len(table) > TABLE_ROWS else []
+    return [*sections, Section("Every group", more, table=table.head(TABLE_ROWS))]
+
+
+def of_model(data: Labelled, verdict: Verdict, command: str, how: Sequence[Section] = ()) -> Report:
+    """The report on any verdict. `how` shows the way to the model."""
+    unnamed, shown = verdict.unnamed_under(SMALLEST_GROUP), verdict.without_groups_under(SMALLEST_GROUP)
+    groups = _group_sections(unnamed, shown) if len(shown.audit.groups) else []
+    counted = words.MEASURES[verdict.audit.rate].counted
     limits = [
         "A gap says that a model treats groups differently, not why. Labels can carry bias of their own.",
-        "Only the attributes listed were checked. No finding is not proof of fairness: small groups can hide gaps.",
+        "Only the attributes listed were checked, and small groups can hide a gap. A clean result proves nothing.",
+        words.DIRECTION,
     ]
-    if hidden := len(verdict.audit.groups) - len(audit.groups):
+    if hidden := len(verdict.audit.groups) - len(shown.audit.groups):
         limits.append(
-            f"{count(hidden, 'group')} with fewer than {SMALLEST_GROUP} {counted} count in the overall figures, "
-            "but are not shown or named, so that nobody can be singled out."
+            f"Groups with fewer than {SMALLEST_GROUP} {counted} ({hidden:,} here) count in every figure, but are not "
+            "shown or named. A reader who knows the data may still work out their rates from the rest."
         )
+    finding, detail = sentences.lead(unnamed)
     return Report(
         question="Whom does this model fail?",
-        finding=f"{verdict.name}: {sentences.trade(shown)}." if shown.before else sentences.finding(shown),
-        summary=[
-            sentences.remaining(shown) if shown.before else sentences.spread(audit),
-            *sentences.cautions(data, shown),
-            sentences.basis(data, shown),
-        ],
+        finding=finding,
+        summary=[detail, *sentences.cautions(data, unnamed), sentences.basis(data, unnamed)],
         stats=sentences.stats(verdict),
-        sections=[*sections, *how, Section("Every group", more, table=table.head(TABLE_ROWS))],
+        sections=[*groups[:-1], *how, *groups[-1:]],
         method=[
             f"Groups are formed from these attributes: {', '.join(data.Z.columns)}. A group's gap is its rate minus "
             "the rate over all rows.",
@@ -73,16 +75,17 @@ def of_model(data: Labelled, verdict: Verdict, command: str, how: Sequence[Secti
     )
 
 
-def of_inlp(data: Labelled, stages: Sequence[Stage], at: int, command: str) -> Report:
+def of_inlp(data: Labelled, stages: Sequence[Stage], settings: InlpSettings) -> Report:
+    """On the last of `stages`."""
+    at, explained = len(stages) - 1, comparison.EXPLAINED
+    said = [f"INLP {explained['inlp_naive' if settings.variant == 'naive' else 'inlp']}"]
+    said += [f"Here it {explained['inlp_positives']}"] if settings.positives_only else []
     how = Section(
         "Step by step",
-        [
-            f"INLP {comparison.EXPLAINED['inlp']} It hides groups from linear classifiers only.",
-            words.LEAKAGE.meaning,
-        ],
-        trend_charts.inlp(stages[: at + 1], at, at, columns=2),
+        [" ".join([*said, "It hides groups from linear classifiers only."]), words.LEAKAGE.meaning],
+        trend_charts.inlp(stages, at, at, columns=2),
     )
-    return of_model(data, stages[at].verdict, command, [how])
+    return of_model(data, stages[at].verdict, replay.inlp(data, settings), [how])
 
 
 def of_slack(data: Labelled, grid: Slacks, chosen: Tightened, command: str) -> Report:

@@ -1,6 +1,7 @@
 """Each finding in plain words, computed from the result. Names from a file appear in quotation marks."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from fairviz.data import Labelled
 from fairviz.debias import Audit, Step
@@ -27,7 +28,15 @@ def finding(verdict: Verdict) -> str:
         return f"{verdict.name} shows no gap beyond what chance alone would give."
     worst = tables.ranked(audit, 1).iloc[0]
     rates = {"rate": percent(worst["rate"]), "overall": percent(audit.overall), "name": worst["short"]}
-    return f"{verdict.name} {_RATES[audit.rate].format(**rates)}."
+    others = "" if (tables.ranked(audit).query("finding")["harm"] > 0).any() else MEASURES[audit.rate].nobody
+    return f"{verdict.name} {others}{_RATES[audit.rate].format(**rates)}."
+
+
+def lead(verdict: Verdict) -> tuple[str, str]:
+    """The finding and a line of detail, for a report or a terminal."""
+    if verdict.before is None or verdict.audit.near_constant:
+        return finding(verdict), spread(verdict.audit)
+    return f"{verdict.name}: {trade(verdict)}.", remaining(verdict)
 
 
 def spread(audit: Audit) -> str:
@@ -49,7 +58,14 @@ def basis(data: Labelled, verdict: Verdict) -> str:
         "dev": f"{len(verdict.rows):,} dev rows, which training never saw",
         "test": f"{len(verdict.rows):,} test rows, which neither training nor choosing saw",
     }[verdict.split]
-    return f"{data.name}: measured on {rows}. Positive means {data.label} = {data.positive}."
+    said = f"{PurePath(data.name).name}: measured on {rows}. Positive means {data.label} = {data.positive}."
+    return f"{said} {threshold(verdict)}".strip()
+
+
+def threshold(verdict: Verdict) -> str:
+    return (
+        "" if verdict.threshold is None else f"A score of {verdict.threshold:g} or more is called positive."
+    )
 
 
 def cautions(data: Labelled, verdict: Verdict) -> list[str]:

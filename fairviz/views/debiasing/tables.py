@@ -10,7 +10,7 @@ from fairviz.views.debiasing.words import MEASURES, UNKNOWN, percent, points, sh
 def ranked(audit: Audit, most: int | None = None, before: Audit | None = None) -> pd.DataFrame:
     """The audit's table, worst first, indexed by group number.
 
-    Findings come first, the worse off ahead and by size of gap. The rest follow by how near they come to
+    Findings come first, by size of gap, which counts double for the worse off. The rest follow by how near they come to
     their band, so that a large gap in a tiny group does not lead. Given `before`, the nearer of then and
     now counts, so that a mended group stays in view.
     """
@@ -20,7 +20,7 @@ def ranked(audit: Audit, most: int | None = None, before: Audit | None = None) -
     nearness = np.fmax(
         *(np.abs(each.gaps) / np.maximum(each.bands, 1e-12) for each in (audit, before or audit))
     )
-    order = np.lexsort([-np.where(found, np.abs(harm), nearness), ~(found & (harm > 0)), ~found])
+    order = np.lexsort([-np.where(found, np.maximum(2 * harm, -harm), nearness), ~found])
     return table.assign(short=short_names(audit.groups.keys), harm=harm).iloc[order[:most]]
 
 
@@ -53,7 +53,7 @@ def groups(audit: Audit) -> pd.DataFrame:
             ),
             "Gap (points)": table["gap"].map(lambda gap: points(gap, signed=True)).where(known, ""),
             "Chance band": ("±" + table["band"].map(points)).where(known, ""),
-            "Verdict": np.select([table["finding"], known], ["beyond chance", "could be chance"], UNKNOWN),
+            "Verdict": np.select([table["finding"], known], ["beyond chance", "chance"], UNKNOWN),
         }
     )
 

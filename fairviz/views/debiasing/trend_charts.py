@@ -27,8 +27,8 @@ class Line:
 
 
 def _key(line: Line) -> str:
-    stroke = "━" if line.dash == "solid" else "┅"
-    return f'<span style="color:{line.colour}">{stroke} {line.label}</span>' if line.label else ""
+    stroke = "━━" if line.dash == "solid" else "┅┅"
+    return f'<span style="color:{line.colour}">{stroke}</span> {line.label}' if line.label else ""
 
 
 def _panels(
@@ -138,7 +138,7 @@ def slacks(grid: Slacks, chosen: Tightened, columns: int = 4) -> Figure:
         ("Overall rates", rates, {"range": [0, 104], "ticksuffix": "%"}),
     ]
     names = ["off", *(f"{each:g}" for each in grid.on)]
-    x = axis("slack asked", tickvals=list(range(0, len(names), 3)), ticktext=names[::3], tickangle=0)
+    x = axis("slack asked", tickvals=list(range(0, len(names), 5)), ticktext=names[::5], tickangle=0)
     return _panels(panels, fits.index(chosen.fit), x, columns)
 
 

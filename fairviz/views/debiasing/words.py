@@ -39,10 +39,15 @@ LEAKAGE = Term(
 )
 REACHED = Term(
     "Slack reached",
-    "The smallest slack that the model really meets: on the training rows, and on dev rows it never saw.",
+    "The smallest slack that the model really meets, on the training rows and on dev rows it never saw. It is the "
+    "largest of any group's gap divided by its share of positives: 5 points in a group that is half positive is 0.1.",
 )
 CUT = Term(
     "Cut in average gap", "How much of the baseline's average gap is gone on test, with a 95% interval."
+)
+DIRECTION = (
+    "Orange, “worse” and “lost” mean that the model errs more, or picks less. Where being called positive "
+    "harms a person, as with a risk score, compare groups on false alarms."
 )
 BAND_NOTE = "A dot outside its grey band is beyond chance."
 
@@ -54,12 +59,17 @@ class Measure:
     worse: int  # the sign of a gap that means more errors, or fewer picks
     below: str
     above: str
+    nobody: str  # opens a finding that is not about the worse off
 
 
 MEASURES = {
-    "tpr": Measure(TPR, "positives", -1, "missed more", "found more"),
-    "fpr": Measure(FPR, "negatives", 1, "fewer false alarms", "more false alarms"),
-    "selection_rate": Measure(SELECTED, "rows", -1, "picked less", "picked more"),
+    "tpr": Measure(TPR, "positives", -1, "missed more", "found more", "misses no group beyond chance, but "),
+    "fpr": Measure(
+        FPR, "negatives", 1, "flagged less", "flagged more", "over-flags no group beyond chance, but "
+    ),
+    "selection_rate": Measure(
+        SELECTED, "rows", -1, "picked less", "picked more", "under-picks no group beyond chance, but "
+    ),
 }
 
 
