@@ -23,6 +23,7 @@ from .places import load_places as load_places
 from .places import propose_places as propose_places
 from .readers import read_table as read_table
 from .recipe import Encoding as Encoding
+from .sheets import reading_for as reading_for
 from .sites import read_plan as read_plan
 from .source import Source as Source
 from .table import Table as Table

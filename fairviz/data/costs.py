@@ -1,6 +1,6 @@
 """Travel costs, as a wide matrix or a long list of pairs. A pair with no cost is unreachable."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from fairviz.errors import InputError
 from fairviz.progress import Progress
 
 UNREACHABLE = ("inf", "+inf", "infinity", "∞", "unreachable")
+UNITS = ("seconds", "minutes", "hours", "m", "meters", "metres", "km", "miles")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +26,17 @@ class Costs:
     key: str  # the points' column that the costs refer to; "" for row order
     columns: tuple[str, ...]  # point, site and cost of a long file
 
+    @property
+    def unit(self) -> str:
+        """What the name of the cost column says, as in travel_minutes."""
+        words = roles.words(self.columns[2]).split() if self.columns else []
+        return next((word for word in words if word in UNITS), "")
 
-def read_costs(source: Source, sieve: Sieve, chosen: PlacesChoices, progress: Progress) -> Costs:
-    columns, decimal = chosen.cost_columns, chosen.decimal
-    table = read_table(source, Reading(decimal=decimal), progress)
+
+def read_costs(
+    source: Source, reading: Reading, sieve: Sieve, chosen: PlacesChoices, progress: Progress
+) -> Costs:
+    table, columns = read_table(source, reading, progress), chosen.cost_columns
     if (
         not table.has_header
         and table.profile(table.columns[0]).kind == "text"
@@ -36,9 +44,7 @@ def read_costs(source: Source, sieve: Sieve, chosen: PlacesChoices, progress: Pr
     ):
         corner = table.texts(table.columns[0])[:1]
         if not best_key(sieve.table, corner)[1]:  # a header of numbered sites looks like data
-            table = read_table(
-                source, Reading(decimal=decimal, header_row=int(table.row_numbers[0])), progress
-            )
+            table = read_table(source, replace(reading, header_row=int(table.row_numbers[0])), progress)
     Sieve(table).insist()
     columns = _long_columns(table, sieve.table) if columns is None else table.find_all(columns)
     if len(columns) not in (0, 3):

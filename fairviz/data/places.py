@@ -13,6 +13,7 @@ from fairviz.data.coordinates import in_order, metric_for, propose_columns, read
 from fairviz.data.costs import Costs, read_costs
 from fairviz.data.datasets import Metric, Places, Summary
 from fairviz.data.readers import read_table
+from fairviz.data.sheets import reading_for
 from fairviz.data.sieve import Sieve
 from fairviz.data.source import Source, digest_of, identities
 from fairviz.data.table import Table
@@ -71,13 +72,14 @@ def load_places(
         points, columns = read_coordinates(sieve, columns, geographic)
     weights = _weights(sieve, chosen.weight) if chosen.weight else None
     sieve.notes += _notes(table, chosen, costs is not None)
-    travel = costs and read_costs(costs, sieve, chosen, part(progress, 0.5, 0.9))
+    files = {"candidates": candidates, "existing": existing, "costs": costs}
+    how = {role: reading_for(role, each, source, chosen, sieve.notes) for role, each in files.items() if each}
+    travel = costs and read_costs(costs, how["costs"], sieve, chosen, part(progress, 0.5, 0.9))
     chosen = replace(chosen, cost_columns=travel.columns if travel else None)
     kept = sieve.kept()
     if weights is not None and not weights[kept].any():
         raise InputError(f'Every weight in "{chosen.weight}" is 0, so nobody needs a center.')
     naming = chosen.name or (travel and travel.key) or chosen.id
-    files = {"candidates": candidates, "existing": existing, "costs": costs}
     unnamed = replace(chosen, metric=None, name=None, id=None)
     places = Places(
         name=table.name,
@@ -88,7 +90,7 @@ def load_places(
         columns=columns,
         metric="precomputed" if travel else cast(Metric, chosen.metric),
         geographic=geographic,
-        unit="km" if geographic and not travel else chosen.unit,
+        unit="km" if geographic and not travel else chosen.unit or (travel.unit if travel else ""),
         weights=None if weights is None else weights[kept],
         weight_column=chosen.weight or None,
         names=sites.names_of(table, naming)[kept] if naming else None,
@@ -99,13 +101,13 @@ def load_places(
         summary=sieve.summary(),
         arguments=places_arguments(table, chosen, propose_places(table, unnamed), files),
     )
-    offered = read_table(candidates, Reading(decimal=chosen.decimal)) if candidates else None
+    offered = read_table(candidates, how["candidates"]) if candidates else None
     if travel:
         places = _with_costs(places, travel, offered, sieve)
     elif offered:
         places = _with_candidates(places, offered, sieve.notes)
     if existing:
-        places = _with_existing(places, existing, chosen.decimal, sieve.notes)
+        places = _with_existing(places, existing, how["existing"], sieve.notes)
     return replace(places, summary=sieve.summary())
 
 
@@ -208,6 +210,11 @@ def _with_costs(places: Places, travel: Costs, offered: Table | None, sieve: Sie
         found = sites.locate(names, sieve.table.texts(travel.key)[sieve.kept()])
         text = sieve.table.profile(travel.key).kind == "text"  # sites 1, 2, 3 need not be points 1, 2, 3
         points = places.points[found] if (found >= 0).all() and (text or len(names) == places.n) else None
+    if points is None and places.points is not None:
+        sieve.notes.append(
+            "The sites have no coordinates, so plans are drawn as a diagram. For a map, add a file of "
+            "candidate sites with their names and coordinates."
+        )
     if not np.isfinite(matrix).any():
         raise InputError("No point can reach any site: every travel cost is missing.")
     if unreachable := int(np.isinf(matrix).sum()):
@@ -217,10 +224,10 @@ def _with_costs(places: Places, travel: Costs, offered: Table | None, sieve: Sie
     return replace(places, costs=np.ascontiguousarray(matrix), candidates=points, candidate_names=names)
 
 
-def _with_existing(places: Places, source: Source, decimal: str | None, notes: list[str]) -> Places:
+def _with_existing(places: Places, source: Source, reading: Reading, notes: list[str]) -> Places:
     """Existing sites are found among the candidates, or join them."""
     known = sites.known_sites(places)
-    table = sites.read_sites(source, known, decimal)
+    table = sites.read_sites(source, known, reading)
     chosen = sites.sites_meant(table, places)
     if places.costs is None and known.points is not None:
         _, first = np.unique(chosen, axis=0, return_index=True)

@@ -1,7 +1,7 @@
 """Files of sites: candidates, existing sites, and plans made elsewhere."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -135,13 +135,13 @@ def match_sites(table: Table, places: Places) -> np.ndarray:
     return found
 
 
-def read_sites(source: Source, known: Sites, decimal: str | None = None) -> Table:
+def read_sites(source: Source, known: Sites, reading: Reading) -> Table:
     """A file of sites, where a bare list of names has no header to lose its first name to."""
     with suppress(InputError):
-        bare = read_table(source, Reading(decimal=decimal, header_row=0))
+        bare = read_table(source, replace(reading, header_row=0))
         if len(bare.columns) == 1 and locate(bare.texts(bare.columns[0])[:1], known.names)[0] >= 0:
             return bare
-    table = read_table(source, Reading(decimal=decimal))
+    table = read_table(source, reading)
     if "role" in table.columns and set(role := table.texts("role")) == {"site", "point"}:  # our own GeoJSON
         return Table(table.name, table.data.filter(role == "site"), table.row_numbers[role == "site"])
     if "in_blocking_coalition" in table.columns:
@@ -178,4 +178,4 @@ def sites_meant(table: Table, places: Places) -> np.ndarray:
 
 def read_plan(source: Source, places: Places) -> np.ndarray:
     """A plan made elsewhere: its centers' coordinates, or their columns in `places.costs` if it has any."""
-    return sites_meant(read_sites(source, known_sites(places)), places)
+    return sites_meant(read_sites(source, known_sites(places), Reading()), places)

@@ -96,6 +96,13 @@ def test_points_with_sites_from_the_shared_folder(visit, data_folder):
     expect(finding(page)).to_contain_text("homes.csv")
 
 
+def test_x_becomes_the_longitude_when_a_plane_is_put_on_the_earth(visit):
+    page = visit("/points")
+    upload(page, "table", text("x,y\n2,48\n13,52\n-3,40\n"))
+    choose(page, "Distance", "On the Earth, in km")
+    expect(page.get_by_text('"y" is taken as latitude')).to_be_visible()
+
+
 @pytest.fixture
 def shared(tmp_path, monkeypatch):
     for name in (

@@ -1,11 +1,12 @@
 """Files of places that could be read wrongly without anyone noticing."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from fairviz import InputError
 from fairviz.data import PlacesChoices, load_places, read_plan
-from tests.data.samples import reasons, text
+from tests.data.samples import reasons, text, written
 
 CITY = np.random.default_rng(0).normal([52.5, 13.4], 0.05, (30, 2)).round(5)
 
@@ -107,3 +108,25 @@ def test_what_describes_the_points_is_no_site_in_their_costs():
 def test_staying_at_home_costs_nothing(costs):
     places = load_places(text("name,pop\nAsh,1\nElm,2\n"), costs=text(costs))
     assert places.costs.tolist() == [[0, 4], [5, 0]]
+
+
+def workbook(**sheets):
+    def write(file):
+        with pd.ExcelWriter(file) as book:
+            for name, rows in sheets.items():
+                pd.DataFrame(rows).to_excel(book, sheet_name=name, index=False)
+
+    return written("book.xlsx", write)
+
+
+def test_one_workbook_can_hold_points_sites_and_costs():
+    homes = {"name": ["Ash", "Elm", "Oak"], "x": [1, 2, 3], "y": [4, 5, 6]}
+    halls = {"name": ["Hall", "Mill"], "x": [7, 8], "y": [9, 9]}
+    times = {"home": homes["name"], "Hall": [1, 2, 3], "Mill": [4, 5, 6]}
+    book = workbook(Homes=homes, Candidates=halls, Existing={"name": ["Mill"]}, Travel_times=times)
+    places = load_places(book, candidates=book, existing=book, costs=book)
+    assert (places.candidates.tolist(), places.fixed) == ([[7, 9], [8, 9]], (1,))
+    assert places.costs.tolist() == [[1, 4], [2, 5], [3, 6]]
+    book = workbook(Sheet1=homes, Sheet2=halls)
+    with pytest.raises(InputError, match="not clear which"):
+        load_places(book, candidates=book)

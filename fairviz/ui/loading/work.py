@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from fairviz import data
-from fairviz.data import Labelled, LabelledChoices, Places, Reading, Source
+from fairviz.data import Labelled, LabelledChoices, Places, Source
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part
 
@@ -68,11 +68,11 @@ def survey(files: Files, edits: Any, edited_for: tuple[str, ...] | None, progres
             if table.count_distinct(name) <= LISTED
         }
         return Survey(kinds, table.sheets, top, edits, chosen, values, text_column=data.text_column(table))
-    costs = files.by_role.get("costs")
-    cost_columns = data.read_table(costs, Reading(), progress).columns if costs else ()
-    return Survey(
-        kinds, table.sheets, top, edits, data.propose_places(table, edits), cost_columns=cost_columns
-    )
+    places, cost_columns = data.propose_places(table, edits), tuple[str, ...]()
+    if costs := files.by_role.get("costs"):
+        reading = data.reading_for("costs", costs, files.by_role["table"], places, [])
+        cost_columns = data.read_table(costs, reading, progress).columns
+    return Survey(kinds, table.sheets, top, edits, places, cost_columns=cost_columns)
 
 
 def load(files: Files, choices: Any, progress: Progress) -> Labelled | Places:
