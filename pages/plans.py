@@ -38,5 +38,5 @@ with right:
 
 sections.plans_table(outcome, scores)
 column = sections.sites_and_people(outcome)
-sweep = sections.against_k(outcome)
+sweep = sections.against_k(outcome, scores)
 sections.take_home(outcome, scores, sweep, column, outline)

@@ -117,6 +117,10 @@ def test_a_dragged_site_is_audited_shared_replayed_and_undone(visit):
     expect(finding(page)).to_contain_text("This plan is fair")
 
 
+def test_the_town_opens_with_its_charts_over_k(visit):
+    expect(visit("/plans").locator(".st-key-rho-against-k")).to_be_visible()
+
+
 def test_sites_are_fixed_removed_and_added(visit):
     page = visit("/plans?example=georgia&k=4")
     page.mouse.click(*pixel_of(page, "p.scene.sites[0]"))

@@ -61,3 +61,9 @@ def test_individuals_are_shown_when_asked_for_and_stay_text(load, homes, unpack)
     assert unpack(read(content)[1])["names"] == list(homes.name)
     assert b"&lt;img src=x&gt;Resident000" in content
     assert b"<img src=x" not in content and b"<b>rent" not in content
+
+
+def test_a_k_means_site_between_two_neighbours_is_owned_up_to(load, homes):
+    homes.loc[301] = ["Neighbour", 48.91247, 12.74571, "own", 50.0]
+    text, _ = read(report(make_plan(load(homes), Siting(4, "kmeans"))))
+    assert "1 of the 4 sites lie at the middle of fewer than 5 points" in text and "48.91" not in text

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fairviz.data import clicked_places, places_example
-from fairviz.studies.siting.planning import make_plan
+from fairviz.studies.siting.planning import audit_plan, make_plan
 from fairviz.studies.siting.settings import Siting
 from fairviz.views.siting import stories
 from fairviz.views.siting.ground import ground_of, spot_at
@@ -83,3 +83,20 @@ def test_odd_points_still_make_a_finite_scene(unpack, points, method, private):
     assert np.isfinite(scene["arrays"]["xy"]).all() and np.isfinite(scene["bounds"]).all()
     if not private:
         assert len(np.unique(scene["arrays"]["xy"].reshape(-1, 2), axis=0)) == len(np.unique(points, axis=0))
+
+
+def test_points_keep_their_map_when_sites_are_known_only_by_costs(load):
+    people = {"name": ["Ash", "Elm"], "lat": [52.5, 52.6], "lon": [13.4, 13.5]}
+    costs = {
+        "from": ["Ash", "Elm"] * 2,
+        "to": ["Hall", "Hall", "Mill", "Mill"],
+        "drive_minutes": [3, 4, 5, 6],
+    }
+    places = load(people, costs=costs)
+    assert stories.bare(places).header["globe"] and places.unit == "minutes"
+    assert any("For a map" in note for note in places.summary.notes)
+
+
+def test_the_complaint_map_names_the_most_wanted_site(roads):
+    outcome = audit_plan(roads, Siting(2), (0, 1))
+    assert stories.heat(outcome).header["beats"][0]["caption"].endswith("The most wanted is island.")

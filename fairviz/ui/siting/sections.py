@@ -60,14 +60,18 @@ def sites_and_people(outcome: Outcome) -> str | None:
     return column
 
 
-def against_k(outcome: Outcome) -> Sequence[Score]:
+def against_k(outcome: Outcome, scored: Sequence[Score]) -> Sequence[Score]:
     places, settings = outcome.places, replace(outcome.settings, k=1)
     layout.heading(
         "With more or fewer sites", "Each method afresh, for 2 to 10 sites. Lower is better in both."
     )
     quick = places.n * count_sites(places) <= UNASKED_PAIRS and settings.method not in SOLVERS
     quick |= bool(places.example) and not places.fixed and settings == Siting(k=1)  # one job for all visitors
-    if not (quick or running.known(comparing.sweep, places, settings) or st.button("Try k = 2 to 10")):
+    compared = {each.method for each in scored} >= set(comparing.rivals(places))  # those come first
+    if not (
+        running.known(comparing.sweep, places, settings)
+        or (compared if quick else st.button("Try k = 2 to 10"))
+    ):
         return ()
     sweep: Sequence[Score] = ()
     with suppress(running.Halt):

@@ -84,7 +84,11 @@ def complaints() -> tuple[str, float]:
 
 def fixed_sites(editor: Editor) -> None:
     places, fixed = editor.given, editor.draft.fixed
-    if layout.presenting() or count_sites(places) > LISTED_SITES:
+    if layout.presenting():
+        return
+    if count_sites(places) > LISTED_SITES:
+        with st.sidebar:
+            layout.note("To keep a site open, click it and press Fix, or add existing sites under Points.")
         return
     key = f"fixed.{places.digest}"
     st.session_state[key] = list(fixed)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from fairviz.studies.siting.comparing import Score, beside
 from fairviz.studies.siting.complaints import makeup
 from fairviz.studies.siting.planning import Outcome
@@ -75,6 +77,13 @@ def _sites(outcome: Outcome, private: bool) -> Section:
         table.loc[own, "Where"] = "someone's own point"
         few = outcome.per_site(outcome.weights > 0) < LEAST
         table.loc[few, ["Serves", tables.MEAN.name]] = [f"fewer than {LEAST} points", "withheld"]
+        amid = few & ~np.array(own) & (outcome.plan.method == "kmeans") & ~outcome.plan.is_fixed
+        table.loc[amid, "Where"] = f"amid fewer than {LEAST} points"
+        if amid.any():
+            notes.append(
+                f"{amid.sum()} of the {len(own)} sites lie at the middle of fewer than {LEAST} points, and so "
+                "show roughly where those people are. Consider that before you share this report."
+            )
         if any(own):
             notes.append(
                 f"{sum(own)} of the {len(own)} sites lie on someone's own point, and the map shows exactly "

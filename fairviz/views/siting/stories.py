@@ -1,5 +1,6 @@
 """Scenes: Greedy Capture opening by opening, Local Capture swap by swap, and a finished plan."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,8 @@ def heat(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> S
 
 def bare(places: Places, progress: Progress = silent) -> Scene:
     """The points and the candidates, before any plan."""
+    if places.sites is None:  # sites known only by their costs must not turn the map into a diagram
+        places = replace(places, candidates=places.points, candidate_names=None)
     stage = Stage(places, PLAIN)
     stage.beats.append({"caption": ""})
     return stage.finish(digest_of("bare", places.digest))
