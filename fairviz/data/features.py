@@ -15,7 +15,7 @@ FEW = 20  # a column with words among so few numbers ("1", "2", "3+") holds cate
 
 def is_numeric(table: Table, column: str) -> bool:
     profile = table.profile(column)
-    if profile.kind != "number" or profile.distinct > FEW or cells.is_typed_number(table.data[column]):
+    if profile.kind != "number" or profile.distinct > FEW or profile.numerals == 1:
         return profile.kind == "number"
     counts = cells.categories(table.sample[column]).value_counts()
     return sum(n for value, n in counts.items() if not cells.is_number(value)) <= 0.01 * counts.sum()

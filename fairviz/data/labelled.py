@@ -7,6 +7,7 @@ import numpy as np
 from fairviz.data import attributes, cells, features, labels, splits
 from fairviz.data.arguments import labelled_arguments
 from fairviz.data.choices import LabelledChoices
+from fairviz.data.copies import copied
 from fairviz.data.datasets import Labelled
 from fairviz.data.encoding import build_matrix, rows_of
 from fairviz.data.labelled_roles import propose_labelled, text_column
@@ -204,4 +205,8 @@ def _notes(table: Table, chosen: LabelledChoices, kind: Kind, width: int) -> lis
     }
     if spare := [name for name in table.columns if name not in used]:
         notes.append(f"Not used: {cells.quoted(spare, 12)}.")
+    for name in (*spare, *columns) if kind == "table" else ():
+        if name not in protected and (original := copied(table, name, chosen.label or "", protected)):
+            fate = "yet it is a feature" if name in columns else "so it is no feature unless you choose it"
+            notes.append(f'"{name}" says much the same as "{original}", {fate}.')
     return notes

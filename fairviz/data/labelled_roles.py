@@ -7,6 +7,7 @@ import numpy as np
 
 from fairviz.data import cells, labels, limits, roles
 from fairviz.data.choices import Attribute, LabelledChoices
+from fairviz.data.copies import copied
 from fairviz.data.features import why_unusable
 from fairviz.data.table import WIDE, Table
 from fairviz.data.vectors import Vectors, matching_column
@@ -53,7 +54,7 @@ def propose_labelled(
     text = pick(given.text, _texts(table) if given.text_model and not asked and not vectors else ())
     features = asked
     if given.features is None and not text and not vectors:
-        features = _features(table, taken, label)
+        features = _features(table, taken, label, [each.column for each in attributes])
     return replace(
         given,
         sheet=table.sheet if len(table.sheets) > 1 else None,
@@ -133,23 +134,17 @@ def _attributes(table: Table, taken: set[str]) -> tuple[Attribute, ...]:
     return tuple(Attribute(name) for name in table.columns if name in fit)
 
 
-def _features(table: Table, taken: set[str], label: str) -> tuple[str, ...]:
+def _features(table: Table, taken: set[str], label: str, protected: list[str]) -> tuple[str, ...]:
     free = [name for name in table.columns if name not in taken and not roles.is_bookkeeping(table, name)]
     if lists := [name for name in free if table.profile(name).kind == "list"]:
         return (lists[0],)
-    usable = [name for name in free if not why_unusable(table, name) and not _restates(table, name, label)]
+    usable = [
+        name for name in free if not why_unusable(table, name) and not copied(table, name, label, protected)
+    ]
     if _texts(table) and all(roles.sounds_like(name, "attribute") for name in usable):
         return ()  # a model is meant to read the text, not the demographics left over
     series = roles.longest_series([name for name in usable if table.profile(name).kind == "number"])
     return tuple(series if len(series) >= 16 else usable)
-
-
-def _restates(table: Table, name: str, label: str) -> bool:
-    """The label again in other words, as "toxic" beside 1."""
-    if not label or not 1 < table.profile(name).distinct == table.profile(label).distinct < table.n / 5:
-        return False
-    these, those = (cells.categories(table.sample[each]).codes for each in (name, label))
-    return len(set(zip(these, those, strict=True))) == len(set(those))
 
 
 def _are_vectors(table: Table, features: tuple[str, ...]) -> bool:

@@ -47,6 +47,7 @@ class Table:
     usual_mark: str | None = "."  # the decimal mark that the format implies
     decimal: str | None = None  # the one that the user chose
     _profiles: dict[str, Profile] = field(default_factory=dict)
+    _codes: dict[str, np.ndarray] = field(default_factory=dict)
     _counts: dict[str, int] = field(default_factory=dict)
     _categories: dict[tuple[str, tuple[str, ...]], pd.Categorical] = field(default_factory=dict)
 
@@ -129,6 +130,12 @@ class Table:
             self._profiles[name] = _profile(self.sample[name])
         return self._profiles[name]
 
+    def sample_codes(self, name: str) -> np.ndarray:
+        """A number for each value in the sample, and 0 where it is missing."""
+        if name not in self._codes:
+            self._codes[name] = cells.categories(self.sample[name]).codes.astype(int) + 1
+        return self._codes[name]
+
     @cached_property
     def sample(self) -> pa.Table:
         """Rows from all through the table, since files are often sorted."""
@@ -178,7 +185,7 @@ def _profile(column: pa.ChunkedArray) -> Profile:
     if len(real) and numeral.sum() >= min(0.9 * len(real), max(len(real) - 1, 2)):
         real = real.filter(numeral)
         whole = pc.all(pc.match_substring_regex(real, r"^-?\d+([.,]00?)?$")).as_py()
-        return Profile("number", len(pc.unique(real)), len(real), whole)
+        return Profile("number", len(pc.unique(real)), len(real), whole, float(numeral.mean()))
     words = pc.mean(pc.count_substring(text, " ")).as_py() + 1
     return Profile(
         "text", len(pc.unique(lower)), len(text), numerals=float(numeral.sum() / len(text)), words=words

@@ -158,3 +158,15 @@ def test_one_changed_value_changes_the_digest():
 def test_messages(changes, choices, message):
     with pytest.raises(InputError, match=message):
         load(FRAME.assign(**changes), **choices)
+
+
+def test_near_copies_of_the_label_or_an_attribute_are_no_features_unasked():
+    frame = people(400)
+    frame["band"] = np.where(frame.age < 40, "young", "old")
+    frame["started"] = (frame.hired == "yes") & (frame.index % 20 > 0)
+    for attribute, copy in (("band", "age"), ("age", "band")):
+        data = load(frame, attributes=("sex", attribute))
+        assert [each.column for each in data.encoding.features] == ["region", "job", "salary"]
+        assert any(f'"{copy}" says much the same as "{attribute}"' in note for note in data.summary.notes)
+    notes = load(frame, features=("started", "salary")).summary.notes
+    assert '"started" says much the same as "hired", yet it is a feature.' in notes
