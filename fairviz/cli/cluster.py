@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("more results")
     add = group.add_argument
     add("--compare", action="store_true", help="put the other quick methods beside the plan")
-    add("--sweep", nargs="?", const="2..10", metavar="FROM..TO", help="also try each k (default: 2..10)")
+    add("--sweep", nargs="?", const="", metavar="FROM..TO", help="also try each k (default: nine, from 2 up)")
     add("--describe", metavar="COL", help="say who is in the coalition, by this column")
     add("--complaint-rho", type=options.number, default=1.0, metavar="X", help="count only gains above X")
     add("--fail-above", type=options.number, metavar="X", help="exit 1 when rho is above X")
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
             places, settings, others if args.compare or args.report else (), (settings.k,), progress
         )
         beside = comparing.beside(outcome.plan, list(scores))
-        sweep = list(comparing.sweep(places, settings, ks, progress)) if ks else []
+        sweep = list(comparing.sweep(places, settings, ks, progress)) if args.sweep is not None else []
 
     if args.out:
         files.write(

@@ -12,6 +12,7 @@ WRITTEN = re.compile(
     rf"(?=.*[°ºNSEW])(?P<before>[-NSEW]?) *(?P<degrees>{PART})"
     rf"""(?:[°º :]+(?P<minutes>{PART})(?:['′’ :]+(?P<seconds>{PART}))?)?[°º'′’"″” ]*(?P<after>[NSEW]?)"""
 )
+OCEAN = 20  # degrees; nearer than this, a place may well lie across the meridian from the rest
 ENOUGH = 20  # points, to tell where the rest of them lie
 
 
@@ -80,6 +81,14 @@ def drop_strays(sieve: Sieve, points: np.ndarray, among: np.ndarray | None = Non
         sieve.drop(origin, "it lies at 0, 0, far from all the others, which stands for an unknown place")
     low, high = np.quantile(among[:: 1 + len(among) // 10_000], [0.05, 0.95], axis=0)
     middle, reach = (low + high) / 2, max((high - low).max(), 0.5)
-    far = np.abs(points - middle).max(axis=1) > 4 * reach
-    far[far] = np.abs(points[far, ::-1] - middle).max(axis=1) < reach
-    sieve.drop(far, "its latitude and longitude look swapped: only that would put it among the points")
+
+    def away(spots: np.ndarray) -> np.ndarray:
+        return np.abs((spots - middle + 180) % 360 - 180).max(axis=1)
+
+    if (far := away(points) > 4 * reach).any():
+        swapped = far & (away(points[:, ::-1]) < reach)
+        sieve.drop(
+            swapped, "its latitude and longitude look swapped: only that would put it among the points"
+        )
+        signless = far & (away(points) > OCEAN) & (away(points * (1, -1)) < reach)
+        sieve.drop(signless, "its longitude seems to have the wrong sign: only that keeps it from the points")

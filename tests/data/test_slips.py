@@ -61,7 +61,14 @@ def test_a_swapped_row_is_left_out_and_a_remote_one_is_not():
     assert list(reasons(places)) == [32] and "swapped" in reasons(places)[32]
 
 
-@pytest.mark.parametrize(("row", "cause"), [("13.4,52.5", "swapped"), ("0,0", "unknown place")])
+def test_an_island_across_the_180th_meridian_has_no_wrong_sign():
+    suva = "".join(f"-18.1{i},178.4{i}\n" for i in range(30))
+    assert load_places(text(f"lat,lon\n{suva}-18.2,-178.4\n")).n == 31
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("13.4,52.5", "swapped"), ("52.5,-13.4", "wrong sign"), ("0,0", "unknown place")]
+)
 def test_stray_sites_are_refused(row, cause):
     sites = text(f"lat,lon\n{row}\n")
     for role in ("candidates", "existing"):

@@ -115,3 +115,10 @@ def test_bad_input_names_its_cause(run, places, folder, words, cause):
     status, text = run("points.csv", *words)
     assert status == 2 and cause in text
     assert [each.name for each in folder.iterdir()] == ["points.csv"]
+
+
+def test_with_many_existing_sites_the_sweep_starts_from_them(run, load, homes):
+    places = load(homes[:40], existing=homes[:12])
+    _, result = run(*places.arguments, "-k", 12, "--method", "greedy", "--sweep", "--json")
+    assert {each["k"] for each in result["sweep"]} == set(range(12, 21))
+    assert "Every site is fixed" in run(*places.arguments, "-k", 12)[1]

@@ -12,7 +12,7 @@ from fairviz.progress import Progress, part, silent
 from fairviz.studies.siting.settings import METHODS, SOLVERS, Siting
 from fairviz.studies.siting.sites import problem_of
 
-PAPER_KS = tuple(range(2, 11))
+SWEPT = 9  # values of k: the paper's 2 to 10
 
 
 @dataclass(frozen=True)
@@ -82,12 +82,18 @@ def compare(
             yield Score(method, k, refusal=str(error))
 
 
+def usual_ks(places: Places) -> tuple[int, ...]:
+    """From 2 sites, or from the fixed ones if they are more."""
+    first = max(2, len(places.fixed))
+    return tuple(range(first, first + SWEPT))
+
+
 def sweep(
-    places: Places, settings: Siting, ks: tuple[int, ...] = PAPER_KS, progress: Progress = silent
+    places: Places, settings: Siting, ks: tuple[int, ...] = (), progress: Progress = silent
 ) -> Iterator[Score]:
     """The chosen method, Greedy Capture and the baselines, at each of `ks` that the sites allow."""
     methods = tuple(dict.fromkeys((settings.method, "greedy", "kmedian", baseline(places))))
-    possible = tuple(k for k in ks if len(places.fixed) <= k <= problem_of(places).max_k)
+    possible = tuple(k for k in ks or usual_ks(places) if len(places.fixed) <= k <= problem_of(places).max_k)
     return compare(places, settings, methods, possible, progress)
 
 

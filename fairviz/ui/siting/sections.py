@@ -62,15 +62,19 @@ def sites_and_people(outcome: Outcome) -> str | None:
 
 def against_k(outcome: Outcome, scored: Sequence[Score]) -> Sequence[Score]:
     places, settings = outcome.places, replace(outcome.settings, k=1)
+    ks = [k for k in comparing.usual_ks(places) if k <= count_sites(places)]
+    if len(ks) < 2:
+        return ()
+    span = f"{ks[0]} to {ks[-1]}"
     layout.heading(
-        "With more or fewer sites", "Each method afresh, for 2 to 10 sites. Lower is better in both."
+        "With more or fewer sites", f"Each method afresh, for {span} sites. Lower is better in both."
     )
     quick = places.n * count_sites(places) <= UNASKED_PAIRS and settings.method not in SOLVERS
     quick |= bool(places.example) and not places.fixed and settings == Siting(k=1)  # one job for all visitors
     compared = {each.method for each in scored} >= set(comparing.rivals(places))  # those come first
     if not (
         running.known(comparing.sweep, places, settings)
-        or (compared if quick else st.button("Try k = 2 to 10"))
+        or (compared if quick else st.button(f"Try k = {span}"))
     ):
         return ()
     sweep: Sequence[Score] = ()

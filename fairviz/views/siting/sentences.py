@@ -76,6 +76,8 @@ def detail(outcome: Outcome) -> str:
         parts.append(
             f"The plan opens {opened:,}, more than k, which flatters it: audit it with k = {opened:,}."
         )
+    if len(places.fixed) == plan.k and not outcome.given:
+        parts.append("Every site is fixed, so none was chosen: raise k to add one.")
     if plan.unserved_weight:
         parts.append(f"No open site can be reached by {words.people(places, plan.unserved_weight)}.")
     if plan.rho == math.inf:
