@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
 
+from fairviz.ui import plotting
 from fairviz.views.terms import Stat
 
 if TYPE_CHECKING:
@@ -73,22 +74,4 @@ def stats(figures: Sequence[Stat]) -> None:
 
 def chart(figure: "Figure", key: str, on_click: Callable[[Any], None] | None = None) -> None:
     """Draw a figure. `on_click` gets the first `customdata` value of the clicked point."""
-    if presenting():
-        from fairviz.views.style import enlarged
-
-        figure = enlarged(figure)
-    config = {
-        "displaylogo": False,
-        "modeBarButtons": [["toImage"]],
-        "toImageButtonOptions": {"filename": key.split(":")[0], "scale": 2},
-    }
-    if on_click is None:
-        st.plotly_chart(figure, key=key, config=config)
-        return
-
-    def clicked() -> None:
-        for point in st.session_state[key]["selection"]["points"][:1]:
-            if "customdata" in point:
-                on_click(point["customdata"][0])
-
-    st.plotly_chart(figure, key=key, config=config, on_select=clicked, selection_mode="points")
+    plotting.mount(figure, key, 15 if presenting() else 12, on_click)

@@ -25,8 +25,9 @@ def plain(text: object) -> str:
 
 def axis(title: str = "", **details: Any) -> dict[str, Any]:
     return {
-        "title": {"text": title, "standoff": 6, "font": {"size": 13}},
+        "title": {"text": title, "standoff": 6},
         "gridcolor": GRID,
+        "ticklabelstandoff": 4,
         "zeroline": False,
         "fixedrange": True,
         "automargin": True,
@@ -48,14 +49,6 @@ def figure(traces: list[dict[str, Any]], height: int = 320, **layout: Any) -> Fi
         "showlegend": False,
         "hovermode": "closest",
         "dragmode": False,
+        "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": ACCENT},
     }
     return Figure({"data": traces, "layout": base | layout}, _validate=False)
-
-
-def enlarged(small: Figure, size: int = 15) -> Figure:
-    """A copy whose labels can be read from the back of a room."""
-    parts, font = small.to_dict(), {"size": size}
-    layout = parts["layout"] | {"font": font}
-    for name in [each for each in layout if each.startswith(("xaxis", "yaxis"))]:
-        layout[name] |= {"tickfont": font, "title": layout[name]["title"] | {"font": {"size": size - 2}}}
-    return Figure(parts | {"layout": layout}, _validate=False)

@@ -12,7 +12,6 @@ from fairviz.studies.debiasing.settings import (
     threshold_option,
 )
 from fairviz.studies.debiasing.verdicts import Verdict
-from fairviz.views import style
 from fairviz.views.debiasing import (
     comparison,
     group_charts,
@@ -57,7 +56,7 @@ def test_every_figure_is_valid_plotly(rows, stages, swept):
         comparison.variants(swept),
     ]
     for figure in figures:
-        assert Figure(style.enlarged(figure).to_dict()).data
+        assert Figure(figure.to_dict()).data
 
 
 def test_points_collapse_along_the_direction_removed(stages):

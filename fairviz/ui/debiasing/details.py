@@ -43,7 +43,9 @@ def who_moved(verdict: Verdict, table: bool = True) -> None:
             layout.note(
                 "A group can lose while its gap narrows: one that was far ahead is brought back to the rest."
             )
-            st.dataframe(tables.changes(verdict.changes), hide_index=True)
+            fold = st.expander("Every group's change", key=controls.key("changes"), on_change="rerun")
+            if fold.open:
+                fold.dataframe(tables.changes(verdict.changes), hide_index=True)
 
 
 def group_rows(data: Labelled, verdict: Verdict) -> None:

@@ -32,7 +32,8 @@ def _kmeans(moment: Moment) -> Answer:
     return Answer(
         0 if usual.blocked else 1,
         f"{sentences.rule(usual)} {sentences.finding(usual)} They are called a blocking coalition. Their trips "
-        f"are now at least {words.rho(usual.plan.rho)} times as long as they could be: that is the plan's rho. A fair plan has a rho of 1.",
+        f"are now at least {words.rho(usual.plan.rho)} times as long as they could be: that is the plan's rho. "
+        "A fair plan has a rho of 1.",
     )
 
 

@@ -63,7 +63,8 @@ def _singles(moment: Moment) -> Answer:
     return Answer(
         1 if end.step.audit.findings else 0,
         f"After {count(end.step.step, 'step')}, the best probe for one attribute scores {_leak(end):.2f}. Yet the average "
-        f"gap was {points(stages[0].step.audit.avg_violation)} points and is {points(end.step.audit.avg_violation)}. The model never leaned on gender or age alone. It leans on their "
+        f"gap was {points(stages[0].step.audit.avg_violation)} points and is {points(end.step.audit.avg_violation)}. "
+        "The model never leaned on gender or age alone. It leans on their "
         "combination, which no probe was asked to look for.",
     )
 
@@ -111,7 +112,8 @@ LESSON = Lesson(
         Step(
             "Hide each attribute",
             "What is left after flattening is all that the probe cannot see, called its nullspace. Iterative nullspace "
-            "projection, or INLP, repeats the move and trains the model again each time. First we ask it to hide gender, age and origin, each on its own.",
+            "projection, or INLP, repeats the move and trains the model again each time. "
+            "First we ask it to hide gender, age and origin, each on its own.",
             "Once each attribute is hidden, will the gaps close?",
             ("Yes, they will close", "No, they will stay"),
             lambda: _gaps(_stages(SINGLES), 0),

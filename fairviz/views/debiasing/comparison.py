@@ -53,7 +53,10 @@ def finding(selection: Selection) -> str:
         return f"{within}, no method is fairer than the baseline without needing people's attributes."
     old, new = points(base.avg_violation.value), points(best.avg_violation.value)
     if not best.cut.low > 0:
-        return f"{within}, no gain is certain: on test, {name(best.candidate)} has an average gap of {new} points, against {old}."
+        return (
+            f"{within}, no gain is certain: on test, {name(best.candidate)} has an average gap of {new} points, "
+            f"against {old}."
+        )
     return f"{within}, {name(best.candidate)} cuts the average gap from {old} to {new} points on test."
 
 
@@ -136,8 +139,11 @@ def _trace(
         + ("<br>near-constant" if each.near_constant else "<br>levels down" if each.levelling_down else "")
         for each in models
     ]
-    clicks = {"customdata": [[numbers[each]] for each in models], "unselected": {"marker": {"opacity": 0.8}}}
-    return trace | clicks | {"hovertext": hover, "hoverinfo": "text"} | look
+    return (
+        trace
+        | {"customdata": [[numbers[each]] for each in models], "hovertext": hover, "hoverinfo": "text"}
+        | look
+    )
 
 
 def _label(text: str, x: float, y: float, **place: Any) -> dict[str, Any]:

@@ -52,7 +52,6 @@ def _dots(table: pd.DataFrame, x: Any, y: Any, hover: Iterable[str], **marker: A
             f"<b>{plain(name)}</b><br>{text}" for name, text in zip(table["name"], hover, strict=True)
         ],
         "hoverinfo": "text",
-        "unselected": {"marker": {"opacity": 0.55}},
     }
 
 
