@@ -76,6 +76,7 @@ def test_cuts_can_be_edited(visit):
     upload(page, "table", csv(people()))
     expect(page.get_by_text('"age" was cut into')).to_be_visible()
     page.get_by_text("Bins and pooled values").click()
+    page.wait_for_function("!document.getAnimations().length")  # a list closes while its section unfolds
     cuts = page.get_by_role("combobox", name="Cut at")
     cuts.click()
     cuts.press_sequentially("25.5")
