@@ -8,6 +8,7 @@ from fairviz import data
 from fairviz.progress import Progress
 from fairviz.studies.debiasing import auditing, comparing, erasing, training
 from fairviz.studies.debiasing.settings import CompareSettings, ConstraintSettings, InlpSettings
+from fairviz.studies.siting.comparing import sweep as sweep_over_k
 from fairviz.studies.siting.planning import make_plan
 from fairviz.studies.siting.settings import Siting
 from fairviz.studies.siting.villages import two_villages
@@ -26,6 +27,7 @@ def _work() -> Iterator[Work]:
     for places in map(data.places_example, data.PLACES_EXAMPLES):
         for method in ("proportional", "greedy", "kmeans"):
             yield make_plan, (places, Siting(places.suggested_k or Siting.k, method))
+    yield sweep_over_k, (data.places_example(), Siting(k=1))
     for k in range(2, 11):
         yield make_plan, (data.places_example(), Siting(k, "kmeans"))
     yield make_plan, (two_villages(), Siting(two_villages().suggested_k or Siting.k, "exact"))

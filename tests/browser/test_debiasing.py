@@ -69,6 +69,30 @@ def test_clicking_a_group_shows_its_missed_rows(visit):
     expect(page.get_by_text(re.compile(f"“{name}”: \\d+ of {positives} positives"))).to_be_visible()
 
 
+def test_clicking_the_frontier_opens_that_model(visit):
+    page = visit("/compare")
+    point = page.locator(".st-key-frontier .scatterlayer .trace").nth(1).locator(".point")
+    page.wait_for_function("document.querySelectorAll('.st-key-frontier .point').length")
+    boxes = [box for box in (each.bounding_box() for each in point.all()) if box and 380 < box["y"] < 480]
+    page.mouse.move(boxes[0]["x"] + 2, boxes[0]["y"] + 2)
+    method = page.locator(".hovertext tspan tspan").first.text_content()
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_text("You opened this model")).to_be_visible()
+    expect(finding(page)).to_contain_text(method)
+
+
+def test_a_chart_saves_as_an_image_and_a_table_has_no_raw_export(visit):
+    page = visit("/audit")
+    page.locator(".st-key-gaps").hover()
+    with page.expect_download() as event:
+        page.locator(".st-key-gaps .modebar-btn").click()
+    assert event.value.path().read_bytes().startswith(b"\x89PNG")
+    page.get_by_test_id("stDataFrame").hover()
+    expect(page.get_by_role("button", name="Search")).to_be_visible()
+    expect(page.get_by_role("button", name="Download as CSV")).to_be_hidden()
+
+
 def test_inlp_steps_plays_and_runs_out_of_rank(visit):
     page = visit("/inlp")
     press(page, "Forward")

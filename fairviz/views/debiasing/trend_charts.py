@@ -71,6 +71,7 @@ def _panels(
                     "marker": {
                         "size": [11 if j == at and dots else dots for j in range(len(line.values))],
                         "opacity": 1,
+                        "line": {"width": 0},
                     },
                     "hovertemplate": f"{line.label or title}: %{{y:.3~f}}<extra></extra>",
                 }
