@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from playwright.sync_api import Page
@@ -46,17 +47,17 @@ def debiasing(page: Page, folder: Path, rows: int, dimensions: int) -> Iterator[
     words = f"people.csv --label label --attributes {','.join(workloads.ATTRIBUTES)} --vectors vectors.npy"
     choices = data.LabelledChoices(label="label", attributes=tuple(map(data.Attribute, workloads.ATTRIBUTES)))
 
+    @cache
     def load() -> data.Labelled:
         return data.load_labelled(data.Source.at(table), choices, data.Source.at(vectors))
 
+    @cache
     def audit() -> auditing.Verdict:
-        return auditing.audit(loaded, auditing.scores(loaded, True), 0.5, AuditSettings())
+        return auditing.audit(load(), auditing.scores(load(), True), 0.5, AuditSettings())
 
     def show(name: str, button: str | None = None) -> Callable[[], None]:
         return lambda: opened(page, "Debias", name, button)
 
-    loaded = load()
-    verdict = audit()
     opened(page, "Debias", "data")
     yield (
         "Load",
@@ -69,45 +70,45 @@ def debiasing(page: Page, folder: Path, rows: int, dimensions: int) -> Iterator[
         "Its report",
         lambda: saved_report(page),
         f"audit {words} --report r.html",
-        lambda: reports.of_model(loaded, verdict, "").html(),
+        lambda: reports.of_model(load(), audit(), "").html(),
     )
-    yield "10 INLP steps", show("inlp"), f"debias {words}", lambda: list(erasing.inlp(loaded, InlpSettings()))
+    yield "10 INLP steps", show("inlp"), f"debias {words}", lambda: list(erasing.inlp(load(), InlpSettings()))
     yield (
         "12 slacks",
         show("constraints"),
         f"debias {words} --method constrained",
-        lambda: training.constraints(loaded, ConstraintSettings()),
+        lambda: training.constraints(load(), ConstraintSettings()),
     )
     yield (
         "Compare all methods",
         show("compare", "Run all methods"),
         f"compare {words}",
-        lambda: comparing.select(loaded, comparing.sweep(loaded, 0), 0.05),
+        lambda: comparing.select(load(), comparing.sweep(load(), 0), 0.05),
     )
 
 
 def siting(page: Page, folder: Path, rows: int) -> Iterator[Feature]:
     homes = workloads.write_homes(folder, rows)
 
+    @cache
     def load() -> data.Places:
         return data.load_places(data.Source.at(homes))
 
-    places = load()
     opened(page, "Site", "points")
     yield "Load", lambda: workloads.upload(page, "table", homes), None, load
     yield (
         "Greedy Capture, k = 5",
         lambda: opened(page, "Site", "capture"),
         "cluster homes.csv -k 5 --method greedy",
-        lambda: make_plan(places, Siting(5, "greedy")),
+        lambda: make_plan(load(), Siting(5, "greedy")),
     )
     yield (
         "Default plan (the page adds its rivals)",
         lambda: opened(page, "Site", "plans"),
         "cluster homes.csv -k 5",
-        lambda: make_plan(places, Siting(5)),
+        lambda: make_plan(load(), Siting(5)),
     )
-    outcome = make_plan(places, Siting(5))
+    outcome = make_plan(load(), Siting(5))
     yield (
         "Its report",
         lambda: saved_report(page),
