@@ -28,8 +28,9 @@ def upload(page, role, source):
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
-    page.keyboard.press("Escape")
     settle(page)
+    if page.get_by_role("listbox").count():  # a multiselect stays open; Escape would clear a select box
+        page.keyboard.press("Escape")
 
 
 def finding(page):
