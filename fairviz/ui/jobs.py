@@ -1,6 +1,7 @@
 """Background work on a bounded pool: shared between visitors, kept while it fits, stopped when unwanted."""
 
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -9,11 +10,12 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 
 from fairviz.errors import InputError
-from fairviz.ui.weighing import weigh
+from fairviz.ui.memory import release, weigh
 
 WORKERS = 16
 JOBS_PER_BROWSER = 4  # so that no visitor can fill the pool
 CACHE_BYTES = 1 << 30
+HEAVY_SECONDS = 1.0  # after a job this long, releasing memory is worth its pause
 
 
 class Owner(NamedTuple):
@@ -114,6 +116,7 @@ class Pool:
             del self._running[job.key]
 
     def _run(self, job: Job, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        start = time.monotonic()
         try:
             job.report(0.0, "Starting")
             result = function(*arguments, progress=job.report)
@@ -127,6 +130,8 @@ class Pool:
             job.size = weigh(job.result)
         except InputError as error:
             job.error = InputError(str(error))  # without the traceback, which holds the data
+        except Cancelled:
+            job.error = Cancelled()
         except Exception as error:
             job.error = error
         job.size += 1024
@@ -135,6 +140,8 @@ class Pool:
                 self._finished[job.key] = self._running.pop(job.key)
         job.done.set()
         job.started.set()
+        if time.monotonic() - start > HEAVY_SECONDS:
+            release()
 
 
 POOL = Pool()

@@ -12,7 +12,7 @@ from cachetools import TTLCache
 from fairviz import data
 from fairviz.data import Labelled, Places
 from fairviz.ui import layout, link, visitor
-from fairviz.ui.weighing import weigh
+from fairviz.ui.memory import weigh
 
 Half = Literal["labelled", "places"]
 SHELF_BYTES = 4 << 30

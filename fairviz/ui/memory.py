@@ -1,6 +1,9 @@
-"""The size of a result, for caches that are bounded in bytes."""
+"""Keeping a long-running server small: the size of a result, and giving back what a job is done with."""
 
+import ctypes
+import gc
 import io
+import platform
 import sys
 from dataclasses import is_dataclass
 from typing import Any
@@ -27,3 +30,10 @@ def weigh(value: Any, seen: set[int] | None = None) -> int:
     if isinstance(value, list | tuple):
         return sys.getsizeof(value) + sum(weigh(each, seen) for each in value)
     return sys.getsizeof(value)
+
+
+def release() -> None:
+    """glibc keeps each thread's freed memory for that thread, so a pool would hold every worker's peak."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
