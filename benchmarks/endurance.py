@@ -20,16 +20,17 @@ PAGES = (
 
 
 def interact(page: Page, dice: random.Random, folder: Path, turn: int) -> None:
-    if turn % 25 == 0:  # a corrected file, whose results cannot come from the cache
+    if turn % 25 == 0:
+        seed = turn % (INTERACTIONS // 2)  # new files fill the caches; the second half brings them again
         driving.turn_to(page, "Debias", "data")
         driving.settle(page)
         for role, path in zip(
-            ("table", "vectors"), workloads.write_people(folder, 20_000, 300, turn), strict=True
+            ("table", "vectors"), workloads.write_people(folder, 20_000, 300, seed), strict=True
         ):
             workloads.upload(page, role, path)
         driving.turn_to(page, "Site", "points")
         driving.settle(page)
-        workloads.upload(page, "table", workloads.write_homes(folder, 20_000, turn))
+        workloads.upload(page, "table", workloads.write_homes(folder, 20_000, seed))
     elif turn % 25 == 12:
         page.reload()
         page.get_by_test_id("stSidebar").wait_for()
