@@ -110,7 +110,10 @@ def play(
     weights[:, -1] += tensor(np.log(class_weights))
     velocity = torch.zeros_like(weights)
 
-    iterates, figures, multipliers = [], [], []
+    # Set aside at once: small results kept between a round's large temporaries would fragment the heap.
+    iterates = weights.new_empty(len(slacks), ROUNDS + 1, weights.shape[1])
+    figures = np.empty((ROUNDS + 1, 4, len(slacks)))
+    multipliers = np.empty((len(RECORDED), len(gamma), len(slacks)), np.float32)
     for round_ in range(ROUNDS + 1):
         progress(round_ / ROUNDS, "Training under the constraints")
         logits = at.logits(weights)
@@ -118,10 +121,10 @@ def play(
         false_alarms, hits = array(called).T.reshape(len(counted), 2, -1).swapaxes(0, 1)
         gap = gaps(groups.cells, counted, hits)
         loss = array(torch.linalg.vecdot(softplus(logits).addcmul_(logits, targets, value=-1), row_weights))
-        iterates.append(weights)
-        figures.append([loss, (gamma[:, None] * np.abs(gap)).max(axis=0), false_alarms.sum(0), hits.sum(0)])
+        iterates[:, round_] = weights
+        figures[round_] = loss, (gamma[:, None] * np.abs(gap)).max(axis=0), false_alarms.sum(0), hits.sum(0)
         if round_ in RECORDED:
-            multipliers.append((dual.net * y.mean() / gamma[:, None]).astype(np.float32))
+            multipliers[np.searchsorted(RECORDED, round_)] = dual.net * y.mean() / gamma[:, None]
 
         pull = dual.ascend(gap)
         soft = torch.sigmoid(_SHARPNESS * logits.index_select(1, positives))
@@ -134,15 +137,15 @@ def play(
         velocity = _MOMENTUM * velocity - at.gradient(weights, errors) / at.hessian(curvature[:, None])
         weights = weights + velocity
 
-    loss, reached, false_alarms, hits = np.array(figures).transpose(1, 2, 0)
+    loss, reached, false_alarms, hits = figures.transpose(1, 2, 0)
     f1 = macro_f1(np.array([[(~y).sum() - false_alarms, false_alarms], [y.sum() - hits, hits]]))
     return Games(
         start=start,
-        weights=torch.stack(iterates, 1) @ at.axes,
+        weights=iterates @ at.axes,
         loss=loss,
         reached=reached,
         f1_share=f1 / f1[:, :1],
         tpr_share=(hits + 1) / (hits[:, :1] + 1),
         near_constant=near_constant(hits / y.sum(), false_alarms / (~y).sum()),
-        multipliers=np.array(multipliers).transpose(2, 0, 1),
+        multipliers=multipliers.transpose(2, 0, 1),
     )
