@@ -34,7 +34,7 @@ def scores(data: Labelled, baseline: bool, progress: Progress = silent) -> Score
     """The user's scores if there are any and the baseline is not asked for."""
     if data.scores is not None and not baseline:
         return Scores(data.digest, data.scores, data.hard_predictions)
-    model = verdicts.baseline(data, progress)
+    model = verdicts.baseline(verdicts.split(data, "train"), progress)
     return Scores(f"{data.digest} baseline", expit(model.scores(verdicts.split(data, "dev").X)), model=model)
 
 

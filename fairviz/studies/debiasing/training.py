@@ -49,13 +49,15 @@ def constraints(
 
 
 def leace(data: Labelled, groups: Family, progress: Progress = silent) -> Verdict:
-    base = verdicts.judge(data, verdicts.BASELINE, verdicts.baseline(data, progress), "dev")
-    model = debias.fit_leace(verdicts.split(data, "train"), groups)
+    train = verdicts.split(data, "train")
+    base = verdicts.judge(data, verdicts.BASELINE, verdicts.baseline(train, progress), "dev")
+    model = debias.fit_leace(train, groups)
     return verdicts.judge(data, f"LEACE ({groups.upper()})", model, "dev", base)
 
 
 def thresholds(data: Labelled, progress: Progress = silent) -> Verdict:
-    plain = verdicts.baseline(data, progress)
+    train = verdicts.split(data, "train")
+    plain = verdicts.baseline(train, progress)
     base = verdicts.judge(data, verdicts.BASELINE, plain, "dev")
-    model = debias.fit_group_thresholds(plain, verdicts.split(data, "train"))
+    model = debias.fit_group_thresholds(plain, train)
     return verdicts.judge(data, "The model with a threshold per group", model, "dev", base)

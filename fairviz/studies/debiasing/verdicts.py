@@ -86,6 +86,6 @@ def judge(data: Labelled, name: str, model: Model, on: str, base: Verdict | None
     return Verdict(name, on, getattr(data, on), predictions, audit, model)
 
 
-def baseline(data: Labelled, progress: Progress = silent) -> Model:
+def baseline(train: Rows, progress: Progress = silent) -> Model:
     progress(0.1, "Training a plain classifier")
-    return debias.fit_baseline(split(data, "train"))
+    return debias.fit_baseline(train)
