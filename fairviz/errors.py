@@ -1,5 +1,27 @@
-"""The one error that users are meant to read."""
+"""The errors that users are meant to read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the file, column or row, and the mend."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    words: str  # what choosing it says about the file, as a sentence without its full stop
+    flag: str  # how a command says so
+    choices: Mapping[str, Any]  # the fields of the loading choices that say so
+
+
+class Question(InputError):
+    """Input that can be read in several ways, with different figures. A page offers the answers to click."""
+
+    def __init__(self, cause: str, *answers: Answer) -> None:
+        super().__init__(cause, *answers)
+        self.cause, self.answers = cause, answers
+
+    def __str__(self) -> str:
+        return "\n".join([self.cause, *(f"  {each.words}: {each.flag}" for each in self.answers)])

@@ -2,7 +2,7 @@
 
 import argparse
 
-from fairviz.cli import inputs, options, output, results
+from fairviz.cli import labelled_inputs, options, output, results
 from fairviz.errors import InputError
 from fairviz.store.models import load_model
 from fairviz.views.terms import count
@@ -10,7 +10,7 @@ from fairviz.views.terms import count
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a model that --save or a page wrote")
-    inputs.add_apply_inputs(parser)
+    labelled_inputs.add_apply_inputs(parser)
     results.add_row_outputs(parser)
     options.add_json(parser)
 
@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
         )
     results.check_outputs(args, args.model)
     saved = load_model(args.model)
-    rows = inputs.encoded_from(args, saved.encoding, output.progress(), saved.model.needs_attributes)
+    rows = labelled_inputs.encoded_from(args, saved.encoding, output.progress(), saved.model.needs_attributes)
     output.say_reading(rows.summary)
     results.write_rows(args, rows, saved.name, saved.model)
     if args.json:

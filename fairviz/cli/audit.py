@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from fairviz.cli import inputs, options, output, results
+from fairviz.cli import labelled_inputs, options, output, results
 from fairviz.errors import InputError
 from fairviz.studies.debiasing import auditing, replay
 from fairviz.studies.debiasing.settings import AuditSettings
@@ -11,7 +11,7 @@ from fairviz.views.debiasing import reports
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    inputs.add_audit_inputs(parser)
+    labelled_inputs.add_audit_inputs(parser)
     options.add_settings(parser, AuditSettings)
     parser.add_argument(
         "--threshold",

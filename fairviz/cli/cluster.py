@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fairviz import data
-from fairviz.cli import inputs, options, output
+from fairviz.cli import inputs, options, output, places_inputs
 from fairviz.data import Places
 from fairviz.errors import InputError
 from fairviz.progress import Progress
@@ -24,7 +24,7 @@ MOST_KS = 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    inputs.add_places_inputs(parser)
+    places_inputs.add_places_inputs(parser)
     group = parser.add_argument_group("plan")
     group.add_argument(
         "-k", type=int, help="how many sites, existing ones included (for a given plan: its own)"
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
             f"--complaint-rho must be a finite number of at least 1, not {args.complaint_rho:g}."
         )
     ks, progress = _range(args.sweep) if args.sweep else (), output.progress()
-    places = inputs.places_from(args, progress)
+    places = places_inputs.places_from(args, progress)
     places = sites.with_fixed(places, sites.read_numbers(args.fix, places) if args.fix else ())
     output.say_reading(places.summary)
     column = args.describe and complaints.find_column(places, args.describe)

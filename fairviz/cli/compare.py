@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from fairviz import parallel
-from fairviz.cli import inputs, options, output, results
+from fairviz.cli import labelled_inputs, options, output, results
 from fairviz.debias import BUDGETS, Choice
 from fairviz.studies.debiasing import comparing, replay
 from fairviz.studies.debiasing.settings import CompareSettings
@@ -15,7 +15,7 @@ INTERVALS = ("f1", "tpr", "fpr", "avg_violation", "max_violation", "cut", "margi
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    inputs.add_training_inputs(parser)
+    labelled_inputs.add_training_inputs(parser)
     options.add_settings(parser, CompareSettings)
     parser.add_argument(
         "--model", type=int, metavar="N", help="show and save this model (default: the recommended one)"

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from fairviz.cli import inputs, options, output, results
+from fairviz.cli import labelled_inputs, options, output, results
 from fairviz.data import Labelled
 from fairviz.errors import InputError
 from fairviz.studies.debiasing import erasing, replay, training
@@ -21,7 +21,7 @@ Result = tuple[Verdict, Callable[[], Report], dict[str, Any]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    inputs.add_training_inputs(parser)
+    labelled_inputs.add_training_inputs(parser)
     parser.add_argument("--method", choices=list(METHODS), default="inlp", help="(default: inlp)")
     options.add_settings(
         parser.add_argument_group("inlp; --groups serves leace and constrained too"), InlpSettings

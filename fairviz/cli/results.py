@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from fairviz.cli import inputs, options, output
+from fairviz.cli import inputs, labelled_inputs, options, output
 from fairviz.data import Encoded, Labelled
 from fairviz.debias import Audit, Figures, Model
 from fairviz.errors import InputError
@@ -48,7 +48,7 @@ def check_outputs(args: argparse.Namespace, *also_read: str) -> None:
 
 def load(args: argparse.Namespace) -> Labelled:
     check_outputs(args)
-    data = inputs.labelled_from(args, output.progress())
+    data = labelled_inputs.labelled_from(args, output.progress())
     output.say_reading(data.summary)
     exports.check_lines_up(data, getattr(args, "vectors_out", None))
     return data

@@ -1,7 +1,4 @@
 from . import formats as formats
-from .choices import Attribute as Attribute
-from .choices import LabelledChoices as LabelledChoices
-from .choices import PlacesChoices as PlacesChoices
 from .choices import Reading as Reading
 from .coordinates import in_order as in_order
 from .datasets import Labelled as Labelled
@@ -14,6 +11,8 @@ from .examples import PLACES_EXAMPLES as PLACES_EXAMPLES
 from .examples import labelled_example as labelled_example
 from .examples import places_example as places_example
 from .labelled import load_labelled as load_labelled
+from .labelled_choices import Attribute as Attribute
+from .labelled_choices import LabelledChoices as LabelledChoices
 from .labelled_roles import propose_labelled as propose_labelled
 from .labelled_roles import text_column as text_column
 from .outlines import read_outline as read_outline
@@ -21,6 +20,7 @@ from .outlines import world_outline as world_outline
 from .places import clicked_places as clicked_places
 from .places import load_places as load_places
 from .places import propose_places as propose_places
+from .places_choices import PlacesChoices as PlacesChoices
 from .readers import read_table as read_table
 from .recipe import Encoding as Encoding
 from .sheets import reading_for as reading_for

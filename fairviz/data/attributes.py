@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairviz.data import cells, limits, roles
-from fairviz.data.choices import Attribute
+from fairviz.data.labelled_choices import Attribute
 from fairviz.data.recipe import Grouping
 from fairviz.data.sieve import Sieve
 from fairviz.data.table import Table

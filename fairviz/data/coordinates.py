@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairviz.data import cells, degrees, limits, roles
-from fairviz.data.features import read_lists
+from fairviz.data.lists import read_lists
 from fairviz.data.sieve import Sieve
 from fairviz.data.table import Table
 from fairviz.errors import InputError

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from fairviz.data import cells, limits, roles
-from fairviz.data.choices import PlacesChoices, Reading
+from fairviz.data.choices import Reading
+from fairviz.data.places_choices import PlacesChoices
 from fairviz.data.readers import read_table
 from fairviz.data.sieve import Sieve
 from fairviz.data.sites import best_key, key_columns, locate

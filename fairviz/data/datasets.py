@@ -79,7 +79,8 @@ class Labelled(Dataset):
     encoding: Encoding
     scores: np.ndarray | None = None  # the user's predictions, float64
     hard_predictions: bool = False  # the scores are 0 and 1, so there is no threshold to choose
-    people_repeat: bool = False
+    low_is_positive: bool = False  # the scores run backwards: the lower, the more likely positive
+    people: np.ndarray | None = None  # a number for each row's person; None unless some have several rows
 
     @property
     def attributes_in_features(self) -> tuple[str, ...]:

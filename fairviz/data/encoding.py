@@ -10,13 +10,15 @@ from fairviz.data import formats
 from fairviz.data.attributes import apply_grouping, attribute_frame
 from fairviz.data.choices import Reading
 from fairviz.data.datasets import Summary
-from fairviz.data.features import encode_columns, read_lists
-from fairviz.data.readers import from_frame, read_table
+from fairviz.data.features import encode_columns
+from fairviz.data.lists import read_lists
+from fairviz.data.readers import read_table
 from fairviz.data.recipe import Encoding
 from fairviz.data.sieve import Sieve
 from fairviz.data.source import Source
 from fairviz.data.table import Table
 from fairviz.data.text import embed_column
+from fairviz.data.typed import from_frame
 from fairviz.data.vectors import Vectors, join, matching_column, read_vectors, vectors_in
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part, silent

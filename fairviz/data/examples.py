@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from fairviz.data.choices import Attribute, LabelledChoices
+from fairviz.data.labelled_choices import Attribute, LabelledChoices
 from fairviz.errors import InputError
 
 if TYPE_CHECKING:  # the command line lists the keys without loading NumPy

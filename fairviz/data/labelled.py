@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from fairviz.data import attributes, cells, features, labels, splits
-from fairviz.data.arguments import labelled_arguments
-from fairviz.data.choices import LabelledChoices
 from fairviz.data.copies import copied
 from fairviz.data.datasets import Labelled
 from fairviz.data.encoding import build_matrix, rows_of
+from fairviz.data.labelled_arguments import labelled_arguments
+from fairviz.data.labelled_choices import LabelledChoices
 from fairviz.data.labelled_roles import propose_labelled, text_column
 from fairviz.data.readers import read_table
 from fairviz.data.recipe import Encoding, Feature, Kind
@@ -109,7 +109,7 @@ def load_labelled(
         encoding=replace(encoding, dimensions=width, attributes=groupings),
         scores=None if scores is None else scores[kept],
         hard_predictions=hard,
-        people_repeat=len(np.unique(people)) < len(kept),
+        people=people if len(np.unique(people)) < len(kept) else None,
         rows=sieve.rows(without=columns if kind == "columns" else ()),
         row_numbers=table.row_numbers[kept],
         ids=ids,

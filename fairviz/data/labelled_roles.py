@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from fairviz.data import cells, labels, limits, roles
-from fairviz.data.choices import Attribute, LabelledChoices
 from fairviz.data.copies import copied
 from fairviz.data.features import why_unusable
+from fairviz.data.labelled_choices import Attribute, LabelledChoices
 from fairviz.data.table import WIDE, Table
 from fairviz.data.vectors import Vectors, matching_column
 

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from fairviz.data import cells, roles, sites
-from fairviz.data.arguments import places_arguments
-from fairviz.data.choices import METRICS, PlacesChoices, Reading
+from fairviz.data.choices import Reading
 from fairviz.data.coordinates import in_order, metric_for, propose_columns, read_coordinates
 from fairviz.data.costs import Costs, read_costs
 from fairviz.data.datasets import Metric, Places, Summary
+from fairviz.data.places_arguments import places_arguments
+from fairviz.data.places_choices import METRICS, PlacesChoices
 from fairviz.data.readers import read_table
 from fairviz.data.sheets import reading_for
 from fairviz.data.sieve import Sieve

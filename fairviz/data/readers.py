@@ -4,10 +4,7 @@ import io
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
 from cachetools import LRUCache
 
@@ -15,10 +12,12 @@ from fairviz.data import cells, formats, limits
 from fairviz.data.arrays import read_array
 from fairviz.data.choices import DECIMAL_MARKS, Reading
 from fairviz.data.delimited import as_utf8, read_delimited
+from fairviz.data.geojson import read_features
 from fairviz.data.layout import HEAD, find_layout, from_grid
 from fairviz.data.outlines import read_json
 from fairviz.data.source import Source, digest_of
 from fairviz.data.table import Table, check_shape
+from fairviz.data.typed import as_column, cell_text, from_records, typed_table
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
@@ -45,11 +44,6 @@ def read_table(source: Source, reading: Reading | None = None, progress: Progres
     return replace(table, decimal=DECIMAL_MARKS[reading.decimal]) if reading.decimal else table
 
 
-def from_frame(frame: pd.DataFrame, name: str = "the table") -> Table:
-    columns = [_column(frame.iloc[:, i]) for i in range(frame.shape[1])]
-    return _typed(name, pa.table(columns, [str(each) for each in frame.columns]))
-
-
 def _delimited(source: Source, reading: Reading, progress: Progress) -> Table:
     return read_delimited(source, reading.header_row, progress)
 
@@ -65,7 +59,7 @@ def _parquet(source: Source, reading: Reading, progress: Progress) -> Table:
         limits.check(values, limits.CELLS, f"{source.name} holds {{}} values", "Keep fewer.")
         unpacked = sum(group.total_byte_size for group in groups)
         limits.check_bytes(unpacked, limits.UNPACKED_BYTES, f"{source.name}, unpacked,")
-        return _typed(source.name, file.read())
+        return typed_table(source.name, file.read())
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{source.name} is not a whole Parquet file: {error}") from None
 
@@ -75,39 +69,20 @@ def _json_lines(source: Source, reading: Reading, progress: Progress) -> Table:
 
     try:
         options = pyarrow.json.ReadOptions(block_size=1 << 24)
-        return _typed(source.name, pyarrow.json.read_json(pa.BufferReader(as_utf8(source)), options))
+        return typed_table(source.name, pyarrow.json.read_json(pa.BufferReader(as_utf8(source)), options))
     except pa.ArrowException as error:
         raise InputError(f"{source.name} needs one JSON object a line, with steady types. {error}") from None
 
 
 def _json(source: Source, reading: Reading, progress: Progress) -> Table:
-    """GeoJSON points, or a list of records."""
+    """GeoJSON, or a list of records."""
     document = read_json(source)
-    faults = {}
+    if isinstance(document, dict) and "type" in document:
+        return read_features(source.name, document)
     try:
-        records = document
-        if isinstance(document, dict):
-            features = [document] if document["type"] == "Feature" else document["features"]
-            records = [_point_record(feature) for feature in features]
-            faults = {i: "is not a point" for i, each in enumerate(records) if each["latitude"] is None}
-        names = list(dict.fromkeys(name for record in records for name in record))
-        check_shape(source.name, len(records), len(names))
-        data = pa.table([_column([record.get(name) for record in records]) for name in names], names)
-    except (KeyError, TypeError, AttributeError, IndexError):
+        return from_records(source.name, document)
+    except (TypeError, AttributeError):
         raise InputError(f"{source.name} is neither GeoJSON points nor a list of records.") from None
-    if faults and len(faults) == len(records):
-        raise InputError(f"{source.name} holds no Point features. Export each shape's center as a point.")
-    return replace(_typed(source.name, data), faults=faults)
-
-
-def _point_record(feature: dict[str, Any]) -> dict[str, Any]:
-    geometry = feature["geometry"] or {}
-    spots = {"Point": [geometry.get("coordinates")], "MultiPoint": geometry.get("coordinates")}
-    found = spots.get(geometry.get("type", "")) or []
-    spot = found[0] if len(found) == 1 and found[0] else (None, None)
-    record = {"latitude": spot[1], "longitude": spot[0]}
-    named = ({"id": feature["id"]} if "id" in feature else {}) | (feature.get("properties") or {})
-    return record | {f"{name} (property)" if name.lower() in record else name: named[name] for name in named}
 
 
 def _workbook(source: Source, reading: Reading, progress: Progress) -> Table:
@@ -133,10 +108,10 @@ def _workbook(source: Source, reading: Reading, progress: Progress) -> Table:
         grid = sheet.to_python(skip_empty_area=False)
     except python_calamine.CalamineError as error:
         raise InputError(f"{source.name} is not a workbook that can be read: {error}.") from None
-    head = [[_cell_text(cell) for cell in row] for row in grid[: HEAD + (reading.header_row or 0)]]
+    head = [[cell_text(cell) for cell in row] for row in grid[: HEAD + (reading.header_row or 0)]]
     layout = find_layout(source.name, head, reading.header_row)
     below = zip(*grid[layout.start :], strict=True)
-    columns = [_column([None if cell == "" else cell for cell in column]) for column in below]
+    columns = [as_column([None if cell == "" else cell for cell in column]) for column in below]
     table = from_grid(source.name, layout, columns, {})
     notes = (f'The sheet "{sheet.name}" was read, one of {len(names)}.',) if len(names) > 1 else ()
     return replace(table, sheets=tuple(names), sheet=sheet.name, notes=notes + table.notes, usual_mark=None)
@@ -145,56 +120,7 @@ def _workbook(source: Source, reading: Reading, progress: Progress) -> Table:
 def _array(source: Source, reading: Reading, progress: Progress) -> Table:
     matrix, _ = read_array(source)
     columns = {f"column {i}": column.astype(float) for i, column in enumerate(matrix.T, 1)}
-    return replace(_typed(source.name, pa.table(columns)), has_header=False)
-
-
-def _column(values: Any) -> pa.ChunkedArray:
-    """Python values as a column; as text where their types are mixed."""
-    try:
-        column = pa.chunked_array([pa.array(values, from_pandas=True)])
-    except (pa.ArrowException, OverflowError):
-        column = pa.chunked_array(
-            [[None if each is None or each != each else _cell_text(each) for each in values]]
-        )
-    return column.cast(pa.string()) if pa.types.is_null(column.type) else column
-
-
-def _cell_text(cell: Any) -> str:
-    """A true number is written so that it cannot be taken for thousands: 52.521 as 52.5210."""
-    if not isinstance(cell, float):
-        return str(cell)
-    if cell.is_integer():
-        return str(int(cell))
-    return f"{cell}0" if len(str(cell).partition(".")[2]) == 3 else str(cell)
-
-
-def _typed(name: str, data: pa.Table) -> Table:
-    """A table from a format that knows its own types. Rows count from 1."""
-    while any(pa.types.is_struct(each.type) for each in data.schema):
-        data = data.flatten()
-    columns, names, skipped = [], [], []
-    for i, (title, column) in enumerate(zip(data.column_names, data.columns, strict=True), 1):
-        if pa.types.is_dictionary(column.type):
-            column = column.cast(column.type.value_type)
-        if isinstance(column.type, pa.BaseExtensionType):
-            column = column.cast(column.type.storage_type)
-        if pa.types.is_float16(column.type):
-            column = column.cast(pa.float32())
-        if _is_usable(column.type):
-            columns.append(column)
-            names.append(cells.tidy(title) or f"column {i}")
-        else:
-            skipped.append(title)
-    notes = (f"These columns hold no numbers, words or vectors: {cells.quoted(skipped)}.",) if skipped else ()
-    return Table(name, pa.table(columns, names), np.arange(1, data.num_rows + 1), notes=notes)
-
-
-def _is_usable(kind: pa.DataType) -> bool:
-    """Not images, lists of words, and the like."""
-    if not pa.types.is_nested(kind):
-        return "binary" not in str(kind)
-    inner = getattr(kind, "value_type", pa.null())
-    return pa.types.is_floating(inner) or pa.types.is_integer(inner)
+    return replace(typed_table(source.name, pa.table(columns)), has_header=False)
 
 
 READERS: dict[str, Callable[[Source, Reading, Progress], Table]] = {

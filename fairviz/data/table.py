@@ -44,6 +44,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     has_header: bool = True
+    unread: tuple[str, ...] = ()  # columns of images, shapes and the like, which are not in `data`
     usual_mark: str | None = "."  # the decimal mark that the format implies
     decimal: str | None = None  # the one that the user chose
     _profiles: dict[str, Profile] = field(default_factory=dict)

@@ -8,7 +8,8 @@ import pandas as pd
 from fairviz.data import cells, formats, roles
 from fairviz.data.arrays import read_array
 from fairviz.data.choices import Reading
-from fairviz.data.features import encode_columns, read_lists
+from fairviz.data.features import encode_columns
+from fairviz.data.lists import read_lists
 from fairviz.data.readers import read_table
 from fairviz.data.recipe import Feature
 from fairviz.data.sieve import Sieve

@@ -129,7 +129,7 @@ class Pool:
                 job.result = result
             job.size = weigh(job.result)
         except InputError as error:
-            job.error = InputError(str(error))  # without the traceback, which holds the data
+            job.error = type(error)(*error.args)  # without the traceback, which holds the data
         except Cancelled:
             job.error = Cancelled()
         except Exception as error:

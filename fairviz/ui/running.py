@@ -106,7 +106,7 @@ def _start(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Job | No
 
 def _result(job: Job) -> Any:
     if isinstance(job.error, InputError):
-        raise InputError(str(job.error))
+        raise type(job.error)(*job.error.args)
     if job.error is not None:
         POOL.forget(job)  # such as a lack of memory: worth another try
         raise job.error

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from fairviz import InputError
-from fairviz.cli import inputs
+from fairviz.cli import inputs, labelled_inputs, places_inputs
 from fairviz.data import Attribute, PlacesChoices, Source, labelled_example, load_places, places_example
 from tests.data.samples import load, people, vectors
 
@@ -39,7 +39,7 @@ def parse(add, words):
     return parser.parse_args(words)
 
 
-@pytest.mark.parametrize("add", [inputs.add_audit_inputs, inputs.add_training_inputs])
+@pytest.mark.parametrize("add", [labelled_inputs.add_audit_inputs, labelled_inputs.add_training_inputs])
 @pytest.mark.parametrize(
     "choices",
     [
@@ -63,7 +63,7 @@ def test_labelled(add, choices):
     if "vectors" in choices:
         choices["vectors"] = Source.at(choices["vectors"])
     data = load(Source.at("-my file.csv"), **choices)
-    again = inputs.labelled_from(parse(add, data.arguments))
+    again = labelled_inputs.labelled_from(parse(add, data.arguments))
     assert (again.digest, again.arguments) == (data.digest, data.arguments)
 
 
@@ -81,25 +81,31 @@ def test_places(choices, others):
     data = load_places(
         Source.at("homes.csv"), choices, **{role: Source.at(name) for role, name in others.items()}
     )
-    assert inputs.places_from(parse(inputs.add_places_inputs, data.arguments)).digest == data.digest
+    assert (
+        places_inputs.places_from(parse(places_inputs.add_places_inputs, data.arguments)).digest
+        == data.digest
+    )
 
 
 def test_examples():
     data, places = labelled_example(), places_example("georgia")
-    assert inputs.labelled_from(parse(inputs.add_training_inputs, data.arguments)) is data
-    assert inputs.places_from(parse(inputs.add_places_inputs, places.arguments)) is places
+    assert labelled_inputs.labelled_from(parse(labelled_inputs.add_training_inputs, data.arguments)) is data
+    assert places_inputs.places_from(parse(places_inputs.add_places_inputs, places.arguments)) is places
 
 
 def test_an_audit_of_predictions_reads_no_features():
     words = ["./-my file.csv", "--label=-hired, really", "--attributes", "job", "--prediction", "score"]
-    data = inputs.labelled_from(parse(inputs.add_audit_inputs, words))
+    data = labelled_inputs.labelled_from(parse(labelled_inputs.add_audit_inputs, words))
     assert data.X is None
-    assert inputs.labelled_from(parse(inputs.add_audit_inputs, data.arguments)).digest == data.digest
+    assert (
+        labelled_inputs.labelled_from(parse(labelled_inputs.add_audit_inputs, data.arguments)).digest
+        == data.digest
+    )
 
 
 def test_apply():
     data = load(people(), Source.at("-v.npy"))
-    new = inputs.encoded_from(parse(inputs.add_apply_inputs, ["./-v.npy"]), data.encoding)
+    new = labelled_inputs.encoded_from(parse(labelled_inputs.add_apply_inputs, ["./-v.npy"]), data.encoding)
     np.testing.assert_array_equal(new.X, data.X)
 
 
@@ -115,7 +121,7 @@ def test_apply():
 )
 def test_messages(words, message):
     with pytest.raises(InputError, match=message):
-        inputs.labelled_from(parse(inputs.add_training_inputs, words))
+        labelled_inputs.labelled_from(parse(labelled_inputs.add_training_inputs, words))
 
 
 def test_help_and_the_default_examples_load_no_reader():

@@ -54,10 +54,10 @@ def test_a_random_split_is_stratified_and_keeps_people_together():
     data = load(people(1000))
     assert [len(rows) for rows in (data.train, data.dev, data.test)] == pytest.approx([600, 200, 200], abs=2)
     assert data.y[data.dev].mean() == pytest.approx(data.y.mean(), abs=0.01)
-    assert not data.people_repeat
+    assert data.people is None
     assert load(people(1000), split_seed=1).dev.tolist() != data.dev.tolist()
     data = load(people(1000).assign(person=np.arange(1000) // 4))
-    assert data.people_repeat
+    assert data.people is not None
     assert sum(len(set(rows // 4)) for rows in (data.train, data.dev, data.test)) == 250
 
 

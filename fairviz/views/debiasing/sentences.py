@@ -89,7 +89,7 @@ def cautions(data: Labelled, verdict: Verdict) -> list[str]:
         said.append(
             "This model guesses people's groups from their features, and acts on the guess. Check that you may."
         )
-    if data.people_repeat:
+    if data.people is not None:
         said.append("Some people have several rows. Bands and intervals assume not, so they are too narrow.")
     return said
 

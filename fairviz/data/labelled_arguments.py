@@ -1,0 +1,47 @@
+"""The command-line words that load a labelled table again."""
+
+from dataclasses import replace
+
+from fairviz.data.arguments import file_and_reading, option, runs
+from fairviz.data.labelled_choices import LabelledChoices
+from fairviz.data.labelled_roles import propose_labelled
+from fairviz.data.source import Source
+from fairviz.data.table import Table
+from fairviz.data.vectors import Vectors
+from fairviz.data.words import join_names
+
+
+def labelled_arguments(
+    table: Table, chosen: LabelledChoices, source: Source | None, vectors: Vectors | None
+) -> tuple[str, ...]:
+    def proposed(field: str) -> object:
+        return getattr(propose_labelled(table, replace(chosen, **{field: None}), vectors), field)  # type: ignore[arg-type]
+
+    attributes = chosen.attributes or ()
+    words = [
+        *file_and_reading(table, chosen),
+        *option("label", chosen.label),
+        *option("positive", chosen.positive),
+    ]
+    words += option("attributes", join_names(each.column for each in attributes))
+    for each in attributes:
+        if each.cuts is not None:
+            words += option(
+                "cuts", f"{each.column}={','.join(str(cut).removesuffix('.0') for cut in each.cuts)}"
+            )
+        if each.keep:
+            words += option("keep", f"{each.column}={join_names(each.keep)}")
+        if each.pool_below:
+            words += option("pool", f"{each.column}={each.pool_below}")
+    if source:
+        words += option("vectors", source.name) + option("array", chosen.array)
+    elif chosen.text:
+        words += option("text", chosen.text) + option("text-model", chosen.text_model)
+    elif chosen.features:
+        words += option("features", runs(table, chosen.features))
+        words += [] if proposed("scale") == chosen.scale else ["--scale" if chosen.scale else "--no-scale"]
+    for field in ("prediction", "split", "id", "person"):
+        if getattr(chosen, field) or proposed(field):
+            words += option(field, getattr(chosen, field))
+    words += option("missing", join_names(chosen.missing) or None)
+    return (*words, *option("split-seed", chosen.split_seed or None))
