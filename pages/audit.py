@@ -3,7 +3,8 @@
 import streamlit as st
 
 from fairviz.studies.debiasing import auditing, replay
-from fairviz.studies.debiasing.settings import AuditSettings, threshold_option
+from fairviz.studies.debiasing.settings import AuditSettings
+from fairviz.studies.debiasing.thresholds import threshold_option
 from fairviz.ui import controls, layout, running, session
 from fairviz.ui.debiasing import details, downloads, pictures
 from fairviz.views.debiasing import reports, sentences
