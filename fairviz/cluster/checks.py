@@ -16,6 +16,8 @@ def numbers(values: ArrayLike, name: str) -> np.ndarray:
         if given.dtype.kind == "c":
             raise TypeError("complex numbers have no order")
         array = np.array(given, dtype=np.float64, order="C")
+        if isinstance(values, np.ma.MaskedArray):  # what it hides is missing
+            array[np.ma.getmaskarray(values)] = np.nan
     except (TypeError, ValueError) as error:
         raise InputError(f"The {name} must be a dense array of numbers: {error}") from None
     array += 0.0  # -0.0 and 0.0 are one place
@@ -28,25 +30,30 @@ def refuse_rows(bad: np.ndarray, name: str, fault: str) -> None:
         raise InputError(f"Row {np.argwhere(bad)[0, 0]} of the {name} (counting from 0) {fault}.")
 
 
-def table(values: ArrayLike, name: str, metric: str, columns: int | None = None) -> np.ndarray:
-    """Coordinates or, for the metric "precomputed", travel costs."""
+def table(values: ArrayLike, name: str) -> np.ndarray:
     array = numbers(values, name)
     if array.size == 0:
         raise InputError(f"The {name} are empty: at least one row and one column are needed.")
     if array.ndim != 2:
         raise InputError(f"The {name} must be a table with a row for each, not of shape {array.shape}.")
-    if columns is not None and array.shape[1] != columns:
-        raise InputError(f"The {name} have {array.shape[1]} columns where {columns} are expected.")
+    return array
+
+
+def measurable(array: np.ndarray, name: str, metric: str) -> None:
+    """Refuse what cannot be coordinates or, for the metric "precomputed", travel costs."""
     if metric == "precomputed":
         refuse_rows(~(array >= 0), name, "has a negative or NaN cost; write an unreachable pair as infinity")
-        return array
+        return
     refuse_rows(~np.isfinite(array), name, "has a missing (NaN) or infinite coordinate")
     if metric == "haversine":
         if array.shape[1] != 2:
             raise InputError(f"Great-circle distance needs the {name} as two columns: latitude, longitude.")
-        refuse_rows(np.abs(array[:, 0]) > 90, name, "has a latitude beyond 90 degrees; latitude comes first")
+        refuse_rows(
+            np.abs(array[:, 0]) > 90,
+            name,
+            "has a latitude beyond 90 degrees; latitude comes first unless the columns are named lon, lat",
+        )
         refuse_rows((array[:, 1] < -180) | (array[:, 1] > 360), name, "has a longitude outside -180 to 360")
-    return array
 
 
 def weights(values: ArrayLike | None, count: int) -> np.ndarray:
@@ -65,6 +72,11 @@ def rows(values: ArrayLike, name: str, count: int) -> np.ndarray:
     array = np.atleast_1d(numbers(values, name))
     if array.ndim != 1 or np.asarray(values).dtype == bool or (array != np.round(array)).any():
         raise InputError(f"The {name} must be a list of candidate numbers, such as [0, 3].")
+    if np.isin(array, (0, 1)).all() and (array.size > 2 or len(set(array)) < array.size == count):
+        raise InputError(
+            f"The {name} look like a mask of 0 and 1, but must be a list of candidate numbers, such as "
+            "[0, 3]. np.flatnonzero(mask) gives them."
+        )
     outside = array[(array < 0) | (array >= count)]
     if outside.size:
         raise InputError(f"The {name} name candidate {outside[0]:.0f}, but they run from 0 to {count - 1}.")

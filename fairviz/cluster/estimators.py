@@ -1,5 +1,6 @@
 """The methods as scikit-learn estimators: thin wrappers over `solve`."""
 
+import traceback
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
@@ -9,7 +10,7 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fairviz.cluster import checks
+from fairviz.cluster.labels import names_of
 from fairviz.cluster.metrics import Space
 from fairviz.cluster.plans import assign, nearest
 from fairviz.cluster.problem import Problem
@@ -18,6 +19,21 @@ from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
 Seed = int | np.random.RandomState | None
+
+
+def _refuse_lost_weights(y: ArrayLike | None, sample_weight: ArrayLike | None) -> None:
+    """Head counts and class labels look alike, so only the caller tells `fit(X, w)` from `fit(X, y)`.
+
+    Pipelines, searches and checks hand every estimator their `y`. From anyone else it may be weights.
+    """
+    if y is None or (sample_weight is not None and np.asarray(sample_weight).ndim == 1):
+        return
+    callers = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(None))
+    if not any(caller.startswith("sklearn.") for caller in callers):
+        raise InputError(
+            "The second argument of fit is scikit-learn's y, which clustering does not use. "
+            "Pass weights by name, as in fit(X, sample_weight=w), and leave labels out."
+        )
 
 
 class _Siting(ClusterMixin, BaseEstimator):
@@ -47,14 +63,19 @@ class _Siting(ClusterMixin, BaseEstimator):
     def fit(
         self,
         X: ArrayLike,
-        y: None = None,
+        y: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
         candidates: ArrayLike | None = None,
         fixed: ArrayLike | None = None,
         progress: Progress = silent,
     ) -> Self:
-        """Choose centers among `candidates` (by default X), keeping the rows `fixed` open."""
-        problem = Problem(self._validated(X, reset=True), sample_weight, candidates, fixed, self.metric)
+        """Choose centers among `candidates` (by default X), keeping the rows `fixed` open.
+
+        Pass `sample_weight` by name: the second place is scikit-learn's `y`, which is not used.
+        """
+        _refuse_lost_weights(y, sample_weight)
+        self._check_features(X, reset=True)
+        problem = Problem(X, sample_weight, candidates, fixed, self.metric)
         state: Any = self.random_state
         seed = state if isinstance(state, Integral) else check_random_state(state).randint(2**31 - 1)
         options = {
@@ -73,20 +94,28 @@ class _Siting(ClusterMixin, BaseEstimator):
         )
         self.center_indices_, self.cluster_centers_ = plan.center_indices, plan.centers
         self.labels_, self.rho_, self.cost_ = plan.labels, plan.rho, plan.cost
+        self._columns = problem.columns
         return self
+
+    def fit_predict(self, X: ArrayLike, y: ArrayLike | None = None, **kwargs: Any) -> np.ndarray:
+        return self.fit(X, y, **kwargs).labels_
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The position of each row's nearest center; -1 if a row of costs can reach none."""
         check_is_fitted(self)
-        points = checks.table(self._validated(X, reset=False), "points", self.metric)
+        if names_of(X) is None or self._columns.names is None:
+            self._check_features(X, reset=False)
         if self.metric == "precomputed":
-            return nearest(points.T[self.cluster_centers_], len(points))[0]
-        space = Space.around(self.metric, points, self.cluster_centers_)
-        return assign(space, space.embed(self.cluster_centers_), space.embed(points))[0]
+            costs = self._columns.read(X, "points", np.empty((0, self.n_features_in_)))
+            return nearest(costs.T[self.cluster_centers_], len(costs))[0]
+        centers = self._columns.as_given(self.cluster_centers_)  # turned back, as the points are read
+        points = self._columns.read(X, "points", centers)
+        space = Space.around(self.metric, points, centers)
+        return assign(space, space.embed(centers), space.embed(points))[0]
 
-    def _validated(self, X: ArrayLike, reset: bool) -> np.ndarray:
+    def _check_features(self, X: ArrayLike, reset: bool) -> None:
         try:
-            return validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
+            validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
         except ValueError as error:
             raise InputError(str(error)) from None
 

@@ -23,15 +23,15 @@ def evaluate(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Plan:
-    """Measure and audit a plan made elsewhere: coordinates anywhere or, for a cost matrix, column numbers.
+    """Measure and audit a plan made elsewhere: coordinates anywhere or, for a cost matrix, its columns.
 
     `k` sets the entitlement and defaults to the number of centers. The audit is exact unless `sample`
     gives a number of points to draw.
     """
     if problem.space is None:
-        sites = checks.rows(centers, "centers", problem.n_candidates)
+        sites = problem.rows_of(centers, "centers")
     else:
-        sites = checks.table(centers, "centers", problem.metric, problem.points.shape[1])
+        sites = problem.columns.read(centers, "centers", problem.points)
     k = checks.count(len(sites) if k is None else k, "The number of centers k")
     limits.check_audit(problem, None if sample is None else checks.count(sample, "The sample size"))
     return measure(problem, "given", sites, k, sample, delta, seed, progress)
@@ -103,7 +103,7 @@ def measure(
     return Plan(
         method=method,
         k=k,
-        centers=centers,
+        centers=problem.columns.as_given(centers),
         center_indices=indices,
         is_fixed=is_fixed,
         is_filled=np.zeros(len(centers), bool),

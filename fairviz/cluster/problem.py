@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fairviz.cluster import checks, rules
+from fairviz.cluster import checks, labels, rules
 from fairviz.cluster.metrics import METRICS, Space
 from fairviz.cluster.search import KEPT_PAIRS, Scan, search_for
 from fairviz.errors import InputError
@@ -23,6 +23,7 @@ class Problem:
     `metric` is "euclidean", "manhattan", "haversine" (latitude and longitude in degrees, distances in km)
     or "precomputed" (`points` holds the costs, points by candidates, with infinity for unreachable).
     `candidates` default to the points, and `fixed` lists rows of the candidates.
+    DataFrames and Series are matched to the points by their labels.
     A problem never changes, and may be shared between threads or pickled.
     """
 
@@ -37,9 +38,10 @@ class Problem:
         if metric not in METRICS:
             raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
         self.metric = metric
-        self.points = checks.table(points, "points", metric)
+        self.columns = labels.Columns.of(points, metric)
+        self.points = self.columns.read(points, "points")
         self.n_points = len(self.points)
-        self.weights = checks.weights(weights, self.n_points)
+        self.weights = labels.weights(weights, points, self.n_points)
         self.candidates: np.ndarray | None = None
         self.space: Space | None = None
         if metric == "precomputed":
@@ -48,12 +50,16 @@ class Problem:
             self.embedded_sites = np.ascontiguousarray(self.points.T)
             self.points = self.embedded = self.embedded_sites.T
             self.points.flags.writeable = False
+            self.site_labels = self.columns.names
             extent = self.span
         else:
-            own, width = candidates is None, self.points.shape[1]
+            own = candidates is None
             self.candidates = (
-                self.points if candidates is None else checks.table(candidates, "candidates", metric, width)
+                self.points
+                if candidates is None
+                else self.columns.read(candidates, "candidates", self.points)
             )
+            self.site_labels = labels.index_of(points if own else candidates)
             self.space = Space.around(metric, self.points, self.candidates)
             self.embedded = self.space.embed(self.points)
             self.embedded_sites = self.embedded if own else self.space.embed(self.candidates)
@@ -69,7 +75,7 @@ class Problem:
         self.weight_unit = heaviest if equal else 2.0 ** (int(np.frexp(heaviest)[1]) - 1)
         self.demand = self.weights / self.weight_unit
 
-        listed = checks.rows([] if fixed is None else fixed, "fixed sites", self.n_candidates)
+        listed = self.rows_of([] if fixed is None else fixed, "fixed sites")
         self.fixed: tuple[int, ...] = tuple(dict.fromkeys(listed.tolist()))
         self.twin = _first_equal_row(self.embedded_sites)
         self.sites = np.flatnonzero(self.twin == np.arange(self.n_candidates))
@@ -97,6 +103,10 @@ class Problem:
         pairs = self.n_points * self.n_candidates
         search = 8 * pairs if pairs <= KEPT_PAIRS else 64 * (self.n_points + self.n_candidates)
         return sum(each.nbytes for each in held.values()) + (search if self.space else -self.points.nbytes)
+
+    def rows_of(self, sites: ArrayLike, name: str) -> np.ndarray:
+        """The rows of the candidates that a user lists, by number or by label."""
+        return labels.sites(sites, name, self.n_candidates, self.site_labels, costs=self.space is None)
 
     def check_k(self, k: int) -> int:
         k = checks.count(k, "The number of centers k")

@@ -105,7 +105,7 @@ class Plan:
 
     method: str  # a key of METHODS, or "given"
     k: int  # the number asked for, which sets the entitlement
-    centers: np.ndarray  # coordinates, a row each; for a cost matrix, column numbers
+    centers: np.ndarray  # a row each, in the points' own columns; for a cost matrix, column numbers
     center_indices: np.ndarray | None  # rows of the candidates; None when centers lie anywhere
     is_fixed: np.ndarray  # for each center: an existing site
     is_filled: np.ndarray  # for each center: added by the fill

@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 import fairviz
 from tests.cluster.brute import distance_matrix
@@ -42,10 +44,45 @@ def test_scikit_learn_conventions(model):
     assert clone(model).get_params() == model.get_params()
     assert (clone(model).fit(X.tolist()).labels_ == labels).all()
     assert (pickle.loads(pickle.dumps(model)).predict(frame) == labels).all()
-    with pytest.raises(fairviz.InputError, match="feature names"):
-        model.predict(frame[["north", "east"]])
+    assert (model.predict(frame[["north", "east"]]) == labels).all()
     pipeline = make_pipeline(StandardScaler(), clone(model).set_params(random_state=None)).fit(X)
     assert set(pipeline.predict(X)) == {0, 1, 2}
+
+
+def test_scikit_learns_own_checks(model):
+    numbered = {
+        "check_sample_weight_equivalence_on_dense_data": "Centers are numbered by row, which it shuffles."
+    }
+    check_estimator(model, expected_failed_checks=numbered, on_skip=None)
+
+
+def test_a_weight_counts_as_that_many_rows(model):
+    weights = np.arange(30) % 4
+    weighted = clone(model).fit(X, sample_weight=weights, candidates=X)
+    repeated = model.fit(X.repeat(weights, axis=0), candidates=X)
+    assert (weighted.rho_, weighted.cost_) == pytest.approx((repeated.rho_, repeated.cost_))
+
+
+@pytest.mark.parametrize("weights", [np.arange(30) % 2, np.linspace(1, 9, 30), pd.Series(range(30))])
+def test_weights_in_the_place_of_y_are_not_dropped(model, weights):
+    for call in (model.fit, model.fit_predict, lambda X, w: model.fit(X, w, X[:9])):
+        with pytest.raises(fairviz.InputError, match="sample_weight=w"):
+            call(X, weights)
+
+
+def test_pipelines_and_searches_may_pass_their_y():
+    y, plain = X[:, 1] > 0, fairviz.KMedian(2).fit(X)
+    assert make_pipeline(fairviz.KMedian(2)).fit(X, y)[-1].cost_ == plain.cost_
+    assert (make_pipeline(fairviz.KMedian(2)).fit_predict(X, y) == plain.labels_).all()
+    search = GridSearchCV(fairviz.KMedian(), {"n_clusters": [2, 9]}, scoring="adjusted_rand_score", cv=2)
+    assert search.fit(X, y).best_estimator_.cost_ == plain.cost_
+
+
+def test_a_numpy_integer_seeds_like_a_plain_one():
+    plans = [fairviz.LocalCapture(3, random_state=seed).fit(X).plan_ for seed in (3, np.int64(3), 4)]
+    assert plans[0].history.start == plans[1].history.start != plans[2].history.start
+    audits = [fairviz.audit_clustering(X, X[:3], sample_size=9, random_state=s) for s in (3, np.int64(3))]
+    assert audits[0].rho == audits[1].rho
 
 
 def test_cost_matrices(model):
