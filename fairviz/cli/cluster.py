@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--complaint-rho", type=options.number, default=1.0, metavar="X", help="count only gains above X")
     add("--fail-above", type=options.number, metavar="X", help="exit 1 when rho is above X")
     add("--out", metavar="FILE", help="write each point's site, as .csv or .geojson")
-    add("--out-sites", metavar="FILE.csv", help="write the sites, in a form that --plan reads")
+    add("--out-sites", metavar="FILE", help="write the sites, as .csv or .geojson, which --plan reads")
     add("--individuals", action="store_true", help="let the report show individual points and their names")
     add("--outline", metavar="FILE.geojson", help="draw this outline on the report's map")
     options.add_report(parser)
@@ -56,8 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
     read = [*inputs.input_paths(args), *filter(None, [args.plan, args.outline])]
     files.check_targets([args.out, args.out_sites, args.report], read)
-    if args.out and Path(args.out).suffix.lower() not in (".csv", ".geojson"):
-        raise InputError(f"--out writes .csv or .geojson, and {args.out} is neither.")
+    out_map, sites_map = _is_geojson("--out", args.out), _is_geojson("--out-sites", args.out_sites)
     if not 1 <= args.complaint_rho < 1e300:
         raise InputError(
             f"--complaint-rho must be a finite number of at least 1, not {args.complaint_rho:g}."
@@ -67,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     places = sites.with_fixed(places, sites.read_numbers(args.fix, places) if args.fix else ())
     output.say_reading(places.summary)
     column = args.describe and complaints.find_column(places, args.describe)
-    if args.out and args.out.lower().endswith(".geojson"):
+    if out_map or sites_map:
         plans.check_map(places)
     outline = sites.Outline.read(data.Source.at(args.outline)) if args.outline else None
 
@@ -82,11 +81,9 @@ def run(args: argparse.Namespace) -> int:
         sweep = list(comparing.sweep(places, settings, ks, progress)) if args.sweep is not None else []
 
     if args.out:
-        files.write(
-            args.out, (plans.assignments_csv if args.out.lower().endswith(".csv") else plans.geojson)(outcome)
-        )
+        files.write(args.out, (plans.geojson if out_map else plans.assignments_csv)(outcome))
     if args.out_sites:
-        files.write(args.out_sites, plans.sites_csv(outcome))
+        files.write(args.out_sites, (plans.sites_geojson if sites_map else plans.sites_csv)(outcome))
     if args.report:
         from fairviz.views.siting.report import report
 
@@ -97,6 +94,13 @@ def run(args: argparse.Namespace) -> int:
     else:
         _say(outcome, beside, sweep, makeup)
     return int(args.fail_above is not None and outcome.plan.rho > args.fail_above)
+
+
+def _is_geojson(flag: str, name: str | None) -> bool:
+    ending = Path(name).suffix.lower() if name else ".csv"
+    if ending not in (".csv", ".geojson"):
+        raise InputError(f"{flag} writes .csv or .geojson, and {name} is neither.")
+    return ending == ".geojson"
 
 
 def _range(text: str) -> tuple[int, ...]:

@@ -42,13 +42,16 @@ def check_map(places: Places) -> None:
         )
 
 
+def sites_geojson(outcome: Outcome) -> bytes:
+    """A point feature for each site. It can be read back as a plan to audit."""
+    return _collection(_site_features(outcome))
+
+
 def geojson(outcome: Outcome) -> bytes:
     """The sites and then the points, told apart by their `role`."""
-    points, where = outcome.places.points, coordinates_of(outcome.places, outcome.spots)
-    check_map(outcome.places)
-    assert points is not None and where is not None
-    features = [*_features("site", where, _sites(outcome)), *_features("point", points, _points(outcome))]
-    return ('{"type":"FeatureCollection","features":[\n' + ",\n".join(features) + "\n]}\n").encode()
+    sites, points = _site_features(outcome), outcome.places.points
+    assert points is not None
+    return _collection(sites + _features("point", points, _points(outcome)))
 
 
 def points_csv(outcome: Outcome) -> bytes:
@@ -87,6 +90,17 @@ def _csv(ours: Columns, theirs: Columns) -> bytes:
     taken = {name.casefold() for name in theirs}
     renamed = {f"plan_{name}" if name in taken else name: values for name, values in ours.items()}
     return csv_bytes(pd.DataFrame(renamed | theirs))
+
+
+def _collection(features: list[str]) -> bytes:
+    return ('{"type":"FeatureCollection","features":[\n' + ",\n".join(features) + "\n]}\n").encode()
+
+
+def _site_features(outcome: Outcome) -> list[str]:
+    check_map(outcome.places)
+    where = coordinates_of(outcome.places, outcome.spots)
+    assert where is not None
+    return _features("site", where, _sites(outcome))
 
 
 def _features(role: str, places: np.ndarray, columns: Columns) -> list[str]:
