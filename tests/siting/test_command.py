@@ -1,3 +1,4 @@
+import html
 import json
 import shlex
 
@@ -6,6 +7,7 @@ import pandas as pd
 import pytest
 
 import fairviz
+from fairviz.cli import main
 from fairviz.studies.siting.planning import at_factor, audit_plan, make_plan
 from fairviz.studies.siting.settings import Siting
 from fairviz.studies.siting.sites import with_fixed
@@ -122,3 +124,17 @@ def test_with_many_existing_sites_the_sweep_starts_from_them(run, load, homes):
     _, result = run(*places.arguments, "-k", 12, "--method", "greedy", "--sweep", "--json")
     assert {each["k"] for each in result["sweep"]} == set(range(12, 21))
     assert "Every site is fixed" in run(*places.arguments, "-k", 12)[1]
+
+
+def test_rows_left_out_stand_beside_the_finding(load, homes, folder, capsys):
+    homes.loc[:6, "lat"] = np.nan
+    load(homes)
+    main(["cluster", "points.csv", "-k", "3", "--report", "report.html"])
+    said = "7 of the file's 301 rows were left out."
+    assert said in capsys.readouterr().out.splitlines()[1]
+    assert said in html.unescape((folder / "report.html").read_text(encoding="utf-8"))
+
+
+def test_a_fair_plan_names_those_with_no_route_in_its_headline(run, roads):
+    headline = "fair: no large enough group would rather have another site. But 30 people can reach none of"
+    assert headline in run(*roads.arguments, "-k", 1)[1]

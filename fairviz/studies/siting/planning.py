@@ -14,6 +14,7 @@ from fairviz.studies.siting.settings import METHODS, Siting
 from fairviz.studies.siting.sites import Spot, coordinates_of, problem_of, spots_of, write_spot
 
 DRAWN_FILE = "points.csv"
+SITES_FILE = "sites.csv"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +66,17 @@ class Outcome:
         """The sum of `values` over the points that each center serves."""
         return np.bincount(self.plan.labels + 1, values, len(self.spots) + 1)[1:]
 
-    def command(self, *more: str) -> str:
-        """Points that were drawn by hand have no file until they are saved as `DRAWN_FILE`."""
+    def command(self, *more: str, from_file: bool = False) -> str:
+        """Points that were drawn by hand have no file until they are saved as `DRAWN_FILE`.
+
+        A given plan's sites are spelt out or, with `from_file`, read from their export as `SITES_FILE`.
+        """
         inputs = self.places.arguments or (DRAWN_FILE, "--columns", ",".join(self.places.columns))
         words = self.settings.arguments()
         if self.given:
             at = words.index("--method")
-            words[at : at + 2] = [f"--center={write_spot(spot)}" for spot in self.spots]
+            centers = [f"--center={write_spot(spot)}" for spot in self.spots]
+            words[at : at + 2] = ["--plan", SITES_FILE] if from_file else centers
         counted = [] if self.factor == 1 else ["--complaint-rho", str(self.factor)]
         return command("cluster", inputs, words, counted, more)
 

@@ -17,7 +17,6 @@ Spot = int | tuple[float, ...]
 """A row of the candidates, or coordinates anywhere."""
 
 CACHE_BYTES = 1 << 30
-KEPT_MATRIX_BYTES = 50 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +32,11 @@ class Outline:
         return cls(source.name, source.digest, data.read_outline(source))
 
 
-def _size(problem: Problem) -> int:
-    """The arrays, and room for the search that is built on first use."""
-    arrays = problem.points.nbytes + problem.embedded_sites.nbytes + 32 * problem.n_points
-    return min(2 * arrays + min(8 * problem.n_points * problem.n_candidates, KEPT_MATRIX_BYTES), CACHE_BYTES)
-
-
-@cached(LRUCache(CACHE_BYTES, _size), key=lambda places: places.digest, condition=threading.Condition())
+@cached(
+    LRUCache(CACHE_BYTES, lambda problem: min(problem.nbytes, CACHE_BYTES)),
+    key=lambda places: places.digest,
+    condition=threading.Condition(),
+)
 def problem_of(places: Places) -> Problem:
     """Shared by every plan for these places, so that its search is built once."""
     if places.costs is not None:
@@ -57,19 +54,6 @@ def separate_sites(places: Places) -> bool:
     if places.candidates is None or places.points is None or places.costs is not None:
         return places.candidate_names is not None
     return not np.array_equal(places.candidates[: places.n], places.points)
-
-
-def is_someone(places: Places, spot: Spot) -> bool:
-    """Whether a site is one of the points: by its place or, in a table of costs, its name or a zero."""
-    if isinstance(spot, int) and places.costs is not None:
-        namesake = places.names is not None and places.site_name(spot) in places.names
-        if namesake or places.costs[:, spot].min() == 0:
-            return True
-    where = coordinates_of(places, [spot])
-    if where is None or places.points is None:
-        return False
-    near = places.points[np.isclose(places.points[:, 0], where[0, 0], rtol=1e-9, atol=0)]
-    return bool(np.isclose(near, where, rtol=1e-9, atol=0).all(axis=1).any())
 
 
 def with_fixed(places: Places, rows: Iterable[int]) -> Places:

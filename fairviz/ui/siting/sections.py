@@ -10,7 +10,7 @@ import streamlit as st
 from fairviz.store import plans
 from fairviz.studies.siting import comparing, complaints
 from fairviz.studies.siting.comparing import Score
-from fairviz.studies.siting.planning import DRAWN_FILE, Outcome
+from fairviz.studies.siting.planning import DRAWN_FILE, SITES_FILE, Outcome
 from fairviz.studies.siting.settings import SOLVERS, Siting
 from fairviz.studies.siting.sites import Outline, count_sites
 from fairviz.ui import layout, running, takehome
@@ -108,7 +108,7 @@ def take_home(
             "siting-report.html",
             lambda: report(outcome, scored, sweep, column, outline, individuals),
         ),
-        Download("Sites (CSV)", "sites.csv", lambda: plans.sites_csv(outcome)),
+        Download("Sites (CSV)", SITES_FILE, lambda: plans.sites_csv(outcome)),
         Download("Assignments (CSV)", "assignments.csv", lambda: plans.assignments_csv(outcome)),
     ]
     if plans.can_map(places):
@@ -119,7 +119,8 @@ def take_home(
     takehome.show(outcome.command(*more, *([f"--describe={column}"] if column else [])), downloads)
     if places.example is None:
         about = (
-            "Otherwise the report draws only squares of at least five points, and names none. "
+            "Otherwise the report draws only squares of at least five points, and neither names "
+            "nor pinpoints a site on one of them. "
             "If your points are counties or districts, this gives a better map."
         )
         st.checkbox("Show individual points and their names in the report", key=key, help=about)

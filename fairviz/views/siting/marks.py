@@ -3,10 +3,8 @@
 import numpy as np
 
 from fairviz.data import Places
+from fairviz.studies.siting.privacy import LEAST
 from fairviz.views.siting.ground import Ground
-
-LEAST = 5
-"""The fewest points, and the fewest people, that a cell may stand for."""
 
 
 class Dots:
@@ -75,5 +73,5 @@ class Cells:
         return self._sum(values) / self.rows
 
     def nearest(self, xy: np.ndarray) -> np.ndarray:
-        """Where to draw something that lies on a person's own point."""
+        """Where to draw something that must not be placed exactly."""
         return self.xy[np.square(self.xy - xy).sum(axis=1).argmin()] if len(self.xy) else np.zeros(2)

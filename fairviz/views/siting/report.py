@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from fairviz.studies.siting.comparing import Score, beside
 from fairviz.studies.siting.complaints import makeup
-from fairviz.studies.siting.planning import Outcome
-from fairviz.studies.siting.sites import Outline, count_sites, is_someone
+from fairviz.studies.siting.planning import SITES_FILE, Outcome
+from fairviz.studies.siting.privacy import LEAST, gives_away
+from fairviz.studies.siting.sites import Outline, count_sites
 from fairviz.views.report import Report, Section
 from fairviz.views.siting import charts, player, sentences, stories, tables
-from fairviz.views.siting.marks import LEAST
 from fairviz.views.siting.scene import Look
+from fairviz.views.terms import count
 
 QUESTION = "Is this siting plan fair?"
 DISTANCES = {
@@ -35,12 +34,8 @@ def report(
     private = not individuals and places.example is None
     digits = 2 if private else 3  # the longest trip is one person's
     scores = beside(outcome.plan, scores)
-    scene = stories.story(outcome, Look(outline, private))
-    invitation = ["Press Play to watch how the plan came about."] if outcome.plan.history else []
-    sections = [
-        Section("The plan", invitation, markup=player.markup(scene, height=430)),
-        _sites(outcome, private),
-    ]
+    withheld = [private and gives_away(outcome, spot) for spot in outcome.spots]
+    sections = [_map(outcome, Look(outline, private)), _sites(outcome, private, withheld)]
     if len(scores) > 1:
         figure, table = charts.side_by_side(places, scores), tables.plans(places, scores, digits)
         notes = [sentences.trade_off(scores), *sentences.off_the_list(places, scores)]
@@ -58,6 +53,10 @@ def report(
     more += [f"--describe={column}"] if column else []
     more += [f"--outline={outline.name}"] if outline else []
     more += ["--individuals"] if individuals else []
+    spelt_out = [
+        hide and not isinstance(spot, int) for spot, hide in zip(outcome.spots, withheld, strict=True)
+    ]
+    from_file = outcome.given and any(spelt_out)
     return Report(
         QUESTION,
         sentences.finding(outcome),
@@ -65,37 +64,43 @@ def report(
         tables.stats(outcome, scores, digits),
         sections,
         _method(outcome),
-        _limits(outcome, private),
-        outcome.command(*more, "--report", "report.html"),
+        _limits(outcome, private, from_file),
+        outcome.command(*more, "--report", "report.html", from_file=from_file),
     ).html()
 
 
-def _sites(outcome: Outcome, private: bool) -> Section:
+def _map(outcome: Outcome, look: Look) -> Section:
+    scene = stories.story(outcome, look)
+    if not scene.header["arrays"]["xy"][-1]:
+        why = (
+            f"There is no map: nowhere do {LEAST} people lie close enough together to be drawn as one square, "
+            "and this report shows no individual points."
+        )
+        return Section("The plan", [why])
+    invitation = ["Press Play to watch how the plan came about."] if outcome.plan.history else []
+    return Section("The plan", invitation, markup=player.markup(scene, height=430))
+
+
+def _sites(outcome: Outcome, private: bool, withheld: list[bool]) -> Section:
     table, notes = tables.sites(outcome), []
     if private:
-        own = [is_someone(outcome.places, spot) for spot in outcome.spots]
-        table.loc[own, "Where"] = "someone's own point"
         few = outcome.per_site(outcome.weights > 0) < LEAST
         table.loc[few, ["Serves", tables.MEAN.name]] = [f"fewer than {LEAST} points", "withheld"]
-        amid = few & ~np.array(own) & (outcome.plan.method == "kmeans") & ~outcome.plan.is_fixed
-        table.loc[amid, "Where"] = f"amid fewer than {LEAST} points"
-        if amid.any():
-            notes.append(
-                f"{amid.sum()} of the {len(own)} sites lie at the middle of fewer than {LEAST} points, and so "
-                "show roughly where those people are. Consider that before you share this report."
-            )
-        if any(own):
-            notes.append(
-                f"{sum(own)} of the {len(own)} sites lie on someone's own point, and the map shows exactly "
-                "where. Consider that before you share this report. If the points are towns or districts, "
-                "a report that shows individual points will name them."
-            )
+    if any(withheld):
+        table.loc[withheld, "Where"] = "withheld"
+        notes.append(
+            f"The name and exact place are withheld for {sum(withheld):,} of the "
+            f"{count(len(withheld), 'site')}. Such a site lies at someone's own point, or may be the middle of "
+            f"fewer than {LEAST}. If your points are towns or districts, a report that shows individual points "
+            "will name and place them."
+        )
     return Section("The sites", notes, table=table)
 
 
 def _who(outcome: Outcome, column: str, private: bool) -> Section:
     rows = makeup(outcome, column)
-    told = [each for each in rows if not private or each.rows >= LEAST]
+    names = () if outcome.places.names is None else outcome.places.names  # one person may have many rows
+    told = [each for each in rows if not private or (each.rows >= LEAST and each.label not in names)]
     if (
         private
         and told
@@ -106,7 +111,7 @@ def _who(outcome: Outcome, column: str, private: bool) -> Section:
         told = told if sum(each.rows for each in told) == outcome.members.sum() else told[:-1]
     notes = [sentences.who(outcome, told)] if told else []
     if private and len(told) < len(rows):
-        notes.append(f"Figures that would rest on fewer than {LEAST} points are left out.")
+        notes.append(f"Figures that would rest on fewer than {LEAST} points, or name one, are left out.")
     return Section("Who is in the group", notes, charts.makeup(told, outcome.blocked) if told else None)
 
 
@@ -122,7 +127,7 @@ def _method(outcome: Outcome) -> list[str]:
     ]
 
 
-def _limits(outcome: Outcome, private: bool) -> list[str]:
+def _limits(outcome: Outcome, private: bool, from_file: bool) -> list[str]:
     places, plan = outcome.places, outcome.plan
     limits = [
         "Fairness here is about distance alone. It says nothing of need, capacity or building costs.",
@@ -139,9 +144,15 @@ def _limits(outcome: Outcome, private: bool) -> list[str]:
     if private:
         limits.append(
             f"The map draws people only as squares of at least {LEAST}, coloured as most of them are. "
-            "A site that was not chosen, but lies on someone's point, is drawn at the nearest square. "
+            "Any site, chosen or wanted, that would show where someone is stands on the nearest square "
+            "instead, which may be far from it. The figures use its true place. "
             "The longest trip is one person's, so it is rounded."
         )
     elif places.example is None:
         limits.append("This report shows individual points and their names. Share it as you would the data.")
+    if from_file:
+        limits.append(
+            f"The command reads the sites from {SITES_FILE}, so as not to spell out where they are. That is "
+            "the plan's export of its sites, which is not part of this report."
+        )
     return limits

@@ -12,7 +12,9 @@ from typing import Any
 import numpy as np
 
 from fairviz.data import Places, world_outline
-from fairviz.studies.siting.sites import Outline, Spot, is_someone, separate_sites
+from fairviz.studies.siting.planning import Outcome
+from fairviz.studies.siting.privacy import gives_away
+from fairviz.studies.siting.sites import Outline, Spot, separate_sites
 from fairviz.views import style
 from fairviz.views.siting.ground import ground_of, pad_of
 from fairviz.views.siting.marks import Cells, Dots
@@ -20,6 +22,7 @@ from fairviz.views.siting.marks import Cells, Dots
 PAD = [0, 0, 16, 10]
 CORNERS = 200_000  # an outline with more is thinned, so that panning stays smooth
 NAMED = 3_000  # up to this many points or candidates can be named on hover
+BLURRED = "A site that would show where someone is stands on the nearest square instead."
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ class Stage:
         self.sites: list[dict[str, Any]] = []
         self.beats: list[dict[str, Any]] = []
         self.extras: dict[str, Any] = {}
+        self.blurred = False
         if self.ground.globe:
             self._add_rings("world", world_outline())
             if look.outline:
@@ -67,16 +71,15 @@ class Stage:
         if isinstance(self.marks, Dots):
             self._add_names(self.marks)
 
-    def locate(self, spot: Spot, chosen: bool = False) -> dict[str, Any]:
-        """A spot's place and name. Of people's own points, a private scene places only the chosen exactly."""
-        hidden = self.look.private and is_someone(self.places, spot)
+    def locate(self, outcome: Outcome, spot: Spot) -> dict[str, Any]:
+        """A spot's place and name. A private scene gives the nearest square for one that tells of a person."""
         if isinstance(spot, int):
-            xy, name = self.ground.sites[spot], "" if hidden else self.places.site_name(spot)
+            xy, name = self.ground.sites[spot], self.places.site_name(spot)
         else:
             assert self.ground.project is not None
             xy, name = self.ground.project(np.array([spot]))[0], ""
-        if hidden and not chosen and isinstance(self.marks, Cells):
-            xy = self.marks.nearest(xy)
+        if isinstance(self.marks, Cells) and gives_away(outcome, spot):
+            xy, name, self.blurred = self.marks.nearest(xy), "", True
         return {"x": float(xy[0]), "y": float(xy[1]), "name": name}
 
     def add_codes(self, labels: np.ndarray, members: np.ndarray | bool = False) -> str:
@@ -97,7 +100,7 @@ class Stage:
             else [*everything.min(axis=0).tolist(), *everything.max(axis=0).tolist()],
             "ruler": self.ground.ruler,
             "globe": self.ground.globe,
-            "note": f"{self.ground.note} {self.marks.note}".strip(),
+            "note": f"{self.ground.note} {self.marks.note} {BLURRED * self.blurred}".strip(),
             "sites": self.sites,
             "beats": self.beats,
         }

@@ -12,7 +12,7 @@ from fairviz.studies.siting.complaints import Makeup
 from fairviz.studies.siting.planning import Outcome
 from fairviz.studies.siting.sites import Spot, separate_sites
 from fairviz.views.siting import words
-from fairviz.views.terms import count
+from fairviz.views.terms import count, left_out
 
 HOW = {
     "proportional": "The plan starts from the shortest trips it can find, answers every complaint it can, "
@@ -34,6 +34,14 @@ HOW = {
 
 
 def finding(outcome: Outcome) -> str:
+    """The headline. A plan that leaves people with no route is never called fair without saying so."""
+    unserved = outcome.plan.unserved_weight
+    if not unserved or outcome.blocked:
+        return _fairness(outcome)
+    return f"{_fairness(outcome)} But {words.people(outcome.places, unserved)} can reach none of its sites."
+
+
+def _fairness(outcome: Outcome) -> str:
     method, complaint = outcome.plan.method, outcome.complaint
     unnamed = {"proportional": "This plan", "exact": "This plan", "given": "Your plan"}
     subject = unnamed.get(method, f"The {outcome.title} plan")
@@ -69,7 +77,7 @@ def rule(outcome: Outcome) -> str:
 def detail(outcome: Outcome) -> str:
     """The rule, and whatever else must be read with the finding."""
     plan, places = outcome.plan, outcome.places
-    parts = [rule(outcome)]
+    parts = [left_out(places.summary), rule(outcome)]
     if (opened := len(outcome.spots)) < plan.k:
         parts.append(f"The plan opens {opened:,}.")
     elif opened > plan.k:
@@ -78,7 +86,7 @@ def detail(outcome: Outcome) -> str:
         )
     if len(places.fixed) == plan.k and not outcome.given:
         parts.append("Every site is fixed, so none was chosen: raise k to add one.")
-    if plan.unserved_weight:
+    if plan.unserved_weight and outcome.blocked:
         parts.append(f"No open site can be reached by {words.people(places, plan.unserved_weight)}.")
     if plan.rho == math.inf:
         change = "from no route to a route" if plan.unserved_weight else "from a trip to no trip at all"
@@ -91,7 +99,7 @@ def detail(outcome: Outcome) -> str:
         parts.append(sampling(plan.sample))
     if plan.sample and outcome.complaint and outcome.complaint.share < 1 - 1e-9:
         parts.append("Counted in full, the group shown falls short of a claim: audit everyone to be sure.")
-    return " ".join(parts)
+    return " ".join(filter(None, parts))
 
 
 def sampling(sample: Sample) -> str:

@@ -84,7 +84,7 @@ def _final_sites(stage: Stage, outcome: Outcome) -> list[dict[str, Any]]:
     plan = outcome.plan
     kinds = np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare"], "new").tolist()
     return [
-        stage.locate(spot, chosen=True)
+        stage.locate(outcome, spot)
         | {"slot": slot, "kind": kinds[slot], "from": 0, "candidate": isinstance(spot, int)}
         for slot, spot in enumerate(outcome.spots)
     ]
@@ -96,17 +96,19 @@ def _tell_audit(stage: Stage, outcome: Outcome) -> None:
         "codes": stage.add_codes(outcome.plan.labels, outcome.members),
     }
     if outcome.complaint:
-        beat["star"] = _star(stage, outcome.complaint.candidate, outcome.complaint.weight, outcome.blocked)
+        beat["star"] = _star(
+            stage, outcome, outcome.complaint.candidate, outcome.complaint.weight, outcome.blocked
+        )
         if not (stage.arrays[beat["codes"]] % 2).any():
             beat["caption"] = sentences.unseen(outcome)
     stage.beats.append(beat)
     stage.extras["unserved"] = bool(outcome.plan.unserved_weight)
 
 
-def _star(stage: Stage, candidate: int, weight: float, blocks: bool) -> dict[str, Any]:
+def _star(stage: Stage, outcome: Outcome, candidate: int, weight: float, blocks: bool) -> dict[str, Any]:
     who = words.people(stage.places, weight)
     label = f"{who} want a site here" if blocks else f"Nearest miss: {who}"
-    return stage.locate(candidate) | {"blocks": blocks, "label": label}
+    return stage.locate(outcome, candidate) | {"blocks": blocks, "label": label}
 
 
 def _tell_capture(stage: Stage, outcome: Outcome, history: CaptureHistory) -> None:
@@ -184,11 +186,11 @@ def _tell_swaps(stage: Stage, outcome: Outcome, history: SwapHistory, progress: 
             {
                 "caption": sentences.complaint_caption(places, swap.coalition_weight, swap.rho),
                 "codes": codes,
-                "star": _star(stage, swap.opened, swap.coalition_weight, True),
+                "star": _star(stage, outcome, swap.opened, swap.coalition_weight, True),
             }
         )
         closing = {"slot": slot, "kind": "new", "from": since[slot], "until": len(beats)}
-        stage.sites.append(stage.locate(swap.closed) | closing)
+        stage.sites.append(stage.locate(outcome, swap.closed) | closing)
         since[slot] = stage.sites[slot]["from"] = len(beats)
         caption = (
             f"Swap {number + 1} of {len(swaps)}: site {slot + 1}, the least used, moves there. "
