@@ -72,15 +72,20 @@ def rows(values: ArrayLike, name: str, count: int) -> np.ndarray:
     array = np.atleast_1d(numbers(values, name))
     if array.ndim != 1 or np.asarray(values).dtype == bool or (array != np.round(array)).any():
         raise InputError(f"The {name} must be a list of candidate numbers, such as [0, 3].")
-    if np.isin(array, (0, 1)).all() and (array.size > 2 or len(set(array)) < array.size == count):
-        raise InputError(
-            f"The {name} look like a mask of 0 and 1, but must be a list of candidate numbers, such as "
-            "[0, 3]. np.flatnonzero(mask) gives them."
-        )
     outside = array[(array < 0) | (array >= count)]
     if outside.size:
         raise InputError(f"The {name} name candidate {outside[0]:.0f}, but they run from 0 to {count - 1}.")
     return array.astype(np.intp)
+
+
+def no_mask(rows: np.ndarray, name: str, count: int) -> np.ndarray:
+    """The rows of distinct sites. Only 0 and 1, and some of them twice, is a flag for each candidate."""
+    if (rows <= 1).all() and (rows.size > 2 or len(set(rows)) < rows.size == count):
+        raise InputError(
+            f"The {name} look like a mask of 0 and 1, but must be a list of candidate numbers, such as "
+            "[0, 3]. np.flatnonzero(mask) gives them."
+        )
+    return rows
 
 
 def count(value: Any, name: str, least: int = 1) -> int:

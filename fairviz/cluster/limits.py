@@ -1,12 +1,8 @@
 """Sizes that cannot be finished are refused at once, naming what to use instead."""
 
-from typing import TYPE_CHECKING
-
+from fairviz.cluster.instance import Instance
 from fairviz.cluster.metrics import FEW_AXES
 from fairviz.errors import InputError
-
-if TYPE_CHECKING:
-    from fairviz.cluster.problem import Problem
 
 LP_PAIRS = 160_000
 EXACT_PAIRS = 1_000_000
@@ -18,7 +14,7 @@ CENTERS_BY_POINTS = 2e8
 SAMPLE = "Use a sample of the points, or fewer candidate sites."
 
 
-def work(problem: "Problem", points: int, candidates: int | None = None) -> float:
+def work(problem: Instance, points: int, candidates: int | None = None) -> float:
     """About the multiplications that a look at every candidate costs; 0 where a tree or matrix serves."""
     axes = problem.embedded.shape[1]
     if problem.space is None or axes <= FEW_AXES:
@@ -27,13 +23,13 @@ def work(problem: "Problem", points: int, candidates: int | None = None) -> floa
     return float(points) * (len(problem.sites) if candidates is None else candidates) * each
 
 
-def check_audit(problem: "Problem", sample: int | None, candidates: int | None = None) -> None:
+def check_audit(problem: Instance, sample: int | None, candidates: int | None = None) -> None:
     points = min(problem.n_points, sample or problem.n_points)
     if work(problem, points, candidates) > AUDIT_WORK:
         raise InputError(f"{_size(problem, points)} are too many to audit. {SAMPLE}")
 
 
-def check_method(problem: "Problem", k: int, method: str) -> None:
+def check_method(problem: Instance, k: int, method: str) -> None:
     pairs, size = problem.n_points * len(problem.sites), _size(problem, problem.n_points)
     instead = 'Use the method "proportional", or fewer candidate sites, or a sample.'
     if method == "lp" and problem.space is None:
@@ -57,6 +53,6 @@ def check_method(problem: "Problem", k: int, method: str) -> None:
         )
 
 
-def _size(problem: "Problem", points: int) -> str:
+def _size(problem: Instance, points: int) -> str:
     axes = "" if problem.space is None else f" in {problem.points.shape[1]:,} dimensions"
     return f"{points:,} points and {len(problem.sites):,} candidate sites{axes}"

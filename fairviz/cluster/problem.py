@@ -1,23 +1,22 @@
-"""A validated siting problem, reusable across k and methods."""
+"""A siting problem with its search, reusable across k and methods."""
 
 import threading
-from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fairviz.cluster import checks, labels, rules
-from fairviz.cluster.metrics import METRICS, Space
-from fairviz.cluster.search import KEPT_PAIRS, Scan, search_for
-from fairviz.errors import InputError
+from fairviz.cluster.instance import Instance
+from fairviz.cluster.metrics import FEW_AXES
+from fairviz.cluster.search import Scan
 from fairviz.progress import Progress, silent
 
-Rows = Sequence[int] | np.ndarray
+KEPT_PAIRS = 2500**2
+"""The largest matrix of distances that is ever built from coordinates: 50 MB."""
+PREPARING = "Preparing the fast search, which compiles for some seconds the first time"
 
 
-class Problem:
+class Problem(Instance):
     """Points with weights, the candidate sites, and the existing sites among them that must stay open.
 
     `metric` is "euclidean", "manhattan", "haversine" (latitude and longitude in degrees, distances in km)
@@ -35,51 +34,7 @@ class Problem:
         fixed: ArrayLike | None = None,
         metric: str = "euclidean",
     ) -> None:
-        if metric not in METRICS:
-            raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
-        self.metric = metric
-        self.columns = labels.Columns.of(points, metric)
-        self.points = self.columns.read(points, "points")
-        self.n_points = len(self.points)
-        self.weights = labels.weights(weights, points, self.n_points)
-        self.candidates: np.ndarray | None = None
-        self.space: Space | None = None
-        if metric == "precomputed":
-            if candidates is not None:
-                raise InputError("A cost matrix has its candidates as columns: leave `candidates` out.")
-            self.embedded_sites = np.ascontiguousarray(self.points.T)
-            self.points = self.embedded = self.embedded_sites.T
-            self.points.flags.writeable = False
-            self.site_labels = self.columns.names
-            extent = self.span
-        else:
-            own = candidates is None
-            self.candidates = (
-                self.points
-                if candidates is None
-                else self.columns.read(candidates, "candidates", self.points)
-            )
-            self.site_labels = labels.index_of(points if own else candidates)
-            self.space = Space.around(metric, self.points, self.candidates)
-            self.embedded = self.space.embed(self.points)
-            self.embedded_sites = self.embedded if own else self.space.embed(self.candidates)
-            extent = max(max(each.max(), -each.min()) for each in (self.points, self.candidates))
-        self.n_candidates = len(self.embedded_sites)
-        heaviest = float(self.weights.max())
-        if max(float(extent), 1.0) * max(heaviest, 1.0) * self.n_points > 1e300:
-            raise InputError("Distances times weights are too large to add up. Use larger units.")
-        self.total_weight = float(self.weights.sum())
-
-        # Algorithms work on `demand`: the weights near 1, scaled so that whole numbers still add up exactly.
-        equal = not ((self.weights != heaviest) & (self.weights != 0)).any()
-        self.weight_unit = heaviest if equal else 2.0 ** (int(np.frexp(heaviest)[1]) - 1)
-        self.demand = self.weights / self.weight_unit
-
-        listed = self.rows_of([] if fixed is None else fixed, "fixed sites")
-        self.fixed: tuple[int, ...] = tuple(dict.fromkeys(listed.tolist()))
-        self.twin = _first_equal_row(self.embedded_sites)
-        self.sites = np.flatnonzero(self.twin == np.arange(self.n_candidates))
-        self.max_k = len(self.fixed) + len(self.unopened(self.fixed))
+        super().__init__(points, weights, candidates, fixed, metric)
         self._search: Scan | None = None
         self._lock = threading.Lock()
 
@@ -93,7 +48,7 @@ class Problem:
         """The fastest way through the candidates, built on first use."""
         with self._lock:
             if self._search is None:
-                self._search = search_for(self, progress)
+                self._search = _search_for(self, progress)
             return self._search
 
     @property
@@ -104,52 +59,6 @@ class Problem:
         search = 8 * pairs if pairs <= KEPT_PAIRS else 64 * (self.n_points + self.n_candidates)
         return sum(each.nbytes for each in held.values()) + (search if self.space else -self.points.nbytes)
 
-    def rows_of(self, sites: ArrayLike, name: str) -> np.ndarray:
-        """The rows of the candidates that a user lists, by number or by label."""
-        return labels.sites(sites, name, self.n_candidates, self.site_labels, costs=self.space is None)
-
-    def check_k(self, k: int) -> int:
-        k = checks.count(k, "The number of centers k")
-        if k < len(self.fixed):
-            raise InputError(
-                f"There are {len(self.fixed)} existing sites, which count toward k, but k is {k}. "
-                f"Raise k to at least {len(self.fixed)}."
-            )
-        if k > self.max_k:
-            raise InputError(
-                f"k is {k:,}, but there are only {self.max_k:,} distinct candidate sites. "
-                f"Lower k to at most {self.max_k:,}, or add candidates."
-            )
-        return k
-
-    def need(self, k: int) -> float:
-        """The demand that is entitled to one of k centers."""
-        return rules.entitled_weight(float(self.demand.sum()), k)
-
-    def unopened(self, centers: Rows) -> np.ndarray:
-        """One candidate, the lowest row, for each distinct site that has no center."""
-        return np.delete(self.sites, np.searchsorted(self.sites, self.twin[np.asarray(centers, np.intp)]))
-
-    def distances(self, candidates: Rows, points: np.ndarray | None = None) -> np.ndarray:
-        """Exact distances, a row for each of `candidates` and a column for each point (or those given)."""
-        rows = np.asarray(candidates, np.intp)
-        if self.space is None:
-            return self.embedded_sites[rows if points is None else np.ix_(rows, points)]
-        return self.space.between(
-            self.embedded_sites[rows], self.embedded if points is None else self.embedded[points]
-        )
-
-    @cached_property
-    def span(self) -> float:
-        """A length that no finite distance exceeds."""
-        if self.space is None:
-            return float(self.points.max(where=np.isfinite(self.points), initial=0))
-        both = (self.embedded, self.embedded_sites)
-        sides = np.maximum(*(each.max(axis=0) for each in both)) - np.minimum(
-            *(each.min(axis=0) for each in both)
-        )
-        return float(sides.sum()) * self.space.unit * (np.pi / 2 if self.metric == "haversine" else 1)
-
     def subset(self, points: np.ndarray, weights: np.ndarray, candidates: np.ndarray) -> "Problem":
         """The problem on some rows. `candidates` must be sorted and hold the fixed sites."""
         fixed = np.searchsorted(candidates, self.fixed)
@@ -158,21 +67,19 @@ class Problem:
         return Problem(self.points[points], weights, self.candidates[candidates], fixed, self.metric)
 
 
-def _first_equal_row(rows: np.ndarray) -> np.ndarray:
-    """For each row, the lowest row equal to it. Only rows that share a hash are compared."""
-    hashes = np.empty(len(rows), np.uint64)
-    mixers = np.random.default_rng(0).integers(2**63, size=rows.shape[1], dtype=np.uint64) | 1
-    step = 1 + 2**16 // rows.shape[1]
-    for start in range(0, len(rows), step):
-        bits = (rows[start : start + step] + 0.0).view(np.uint64)
-        hashes[start : start + step] = np.einsum("ij,j", bits ^ bits >> 32, mixers)
-    ordered, twin = np.sort(hashes), np.arange(len(rows))
-    if (ordered[1:] == ordered[:-1]).any():
-        _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
-        copies = np.flatnonzero(first[group] != twin)
-        twin = first[group]
-        collided = copies[(rows[copies] != rows[twin[copies]]).any(axis=1)]
-        if collided.size:
-            _, first, group = np.unique(rows[collided], axis=0, return_index=True, return_inverse=True)
-            twin[collided] = collided[first[group]]
-    return twin
+def _search_for(problem: Instance, progress: Progress) -> Scan:
+    """Small problems keep their matrix, so they import and compile nothing."""
+    pairs, axes = problem.n_points * problem.n_candidates, problem.embedded.shape[1]
+    if problem.space is None or (pairs <= KEPT_PAIRS and pairs * axes <= 16 * KEPT_PAIRS):
+        return Scan(problem, keep=True)
+    if axes <= FEW_AXES:
+        progress(0.0, PREPARING)
+        from fairviz.cluster.tree import Tree
+
+        return Tree(problem, problem.space)
+    if problem.metric == "manhattan":
+        return Scan(problem)
+    from fairviz.cluster.tiles import Tiles
+
+    progress(0.0, PREPARING)
+    return Tiles(problem, problem.space)

@@ -9,24 +9,16 @@ import os
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fairviz.cluster import limits, rules
-from fairviz.cluster.metrics import FEW_AXES
-from fairviz.progress import Progress
+from fairviz.cluster.instance import Instance, Rows
 
-if TYPE_CHECKING:
-    from fairviz.cluster.problem import Problem, Rows
-
-KEPT_PAIRS = 2500**2
-"""The largest matrix of distances that is ever built from coordinates: 50 MB."""
 QUICK_WORK = 2e9
 """In the units of `limits.work`: a look at every candidate that takes a few hundredths of a second."""
 SEEDS = 128
 """How many candidates are looked at before all of them."""
-PREPARING = "Preparing the fast search, which compiles for some seconds the first time"
 BLOCK = 2**16
 """Pairs looked at in one step: small enough to stay in the processor's cache."""
 
@@ -34,8 +26,8 @@ BLOCK = 2**16
 class Scan:
     """Every pair, from a kept matrix or from distances computed a block at a time."""
 
-    def __init__(self, problem: "Problem", keep: bool = False) -> None:
-        self.problem: Problem = weakref.proxy(problem)  # a cycle would delay freeing both
+    def __init__(self, problem: Instance, keep: bool = False) -> None:
+        self.problem: Instance = weakref.proxy(problem)  # a cycle would delay freeing both
         self.matrix = problem.embedded_sites if problem.space is None else None
         if keep and self.matrix is None:
             matrix = np.empty((problem.n_candidates, problem.n_points))
@@ -54,8 +46,8 @@ class Scan:
         """Split the candidates into jobs."""
         return np.array_split(among, self.shares)
 
-    def distances(self, candidates: "Rows", points: np.ndarray | None = None) -> np.ndarray:
-        """`Problem.distances`, looked up where they are kept, in a new array."""
+    def distances(self, candidates: Rows, points: np.ndarray | None = None) -> np.ndarray:
+        """`Instance.distances`, looked up where they are kept, in a new array."""
         if self.matrix is None:
             return self.problem.distances(candidates, points)
         rows = self.matrix[np.asarray(candidates, np.intp)]
@@ -67,7 +59,7 @@ class Scan:
             part = slice(start, start + step)
             yield part, self.distances(among[part])
 
-    def present(self, centers: "Rows") -> np.ndarray:
+    def present(self, centers: Rows) -> np.ndarray:
         """Each point's distance to the nearest of `centers`."""
         nearest = np.full(self.problem.n_points, np.inf)
         for _, block in self.blocks(np.asarray(centers, np.intp)):
@@ -119,21 +111,3 @@ def in_threads(work: Callable[[slice], None], count: int, step: int) -> None:
 def stages(among: np.ndarray) -> list[np.ndarray]:
     """A few candidates and then all, so that a good answer is known before the long look."""
     return [among] if len(among) < 4 * SEEDS else [among[:: len(among) // SEEDS], among]
-
-
-def search_for(problem: "Problem", progress: Progress) -> Scan:
-    """Small problems keep their matrix, so they import and compile nothing."""
-    pairs, axes = problem.n_points * problem.n_candidates, problem.embedded.shape[1]
-    if problem.space is None or (pairs <= KEPT_PAIRS and pairs * axes <= 16 * KEPT_PAIRS):
-        return Scan(problem, keep=True)
-    if axes <= FEW_AXES:
-        progress(0.0, PREPARING)
-        from fairviz.cluster.tree import Tree
-
-        return Tree(problem, problem.space)
-    if problem.metric == "manhattan":
-        return Scan(problem)
-    from fairviz.cluster.tiles import Tiles
-
-    progress(0.0, PREPARING)
-    return Tiles(problem, problem.space)

@@ -4,15 +4,11 @@ With a row [x, 1, t - |x|^2] for each point and [2y, -|y|^2, 1] for each candida
 t - d(x, y)^2. Shrinking both squared lengths by more than the product can round makes that an upper bound.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from fairviz.cluster.instance import Instance
 from fairviz.cluster.metrics import Space
 from fairviz.cluster.search import Scan, in_threads
-
-if TYPE_CHECKING:
-    from fairviz.cluster.problem import Problem
 
 FEW = 4
 """So few candidates are measured directly."""
@@ -25,7 +21,7 @@ ROUNDING = POINTS * float(np.finfo(np.float32).eps)
 
 
 class Tiles(Scan):
-    def __init__(self, problem: "Problem", space: Space) -> None:
+    def __init__(self, problem: Instance, space: Space) -> None:
         super().__init__(problem)
         self.origin = np.median(problem.embedded[:: max(1, problem.n_points // 255)], axis=0)
         self.scale = 2.0 ** (40 - np.frexp(problem.span / space.unit)[1])

@@ -1,20 +1,17 @@
 """The search for many points in up to three dimensions, which includes places on the sphere."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fairviz.cluster import kdtree, tree_savings, tree_support
+from fairviz.cluster.instance import Instance
 from fairviz.cluster.metrics import METRICS, Space
 from fairviz.cluster.search import Scan, in_threads
 
-if TYPE_CHECKING:
-    from fairviz.cluster.problem import Problem
-
 
 class Tree(Scan):
-    def __init__(self, problem: "Problem", space: Space) -> None:
+    def __init__(self, problem: Instance, space: Space) -> None:
         super().__init__(problem)
         self.space = space
         self.shares = int(np.clip(problem.n_points * problem.n_candidates // 2**35, 1, 4))

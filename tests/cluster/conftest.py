@@ -1,6 +1,6 @@
 import pytest
 
-from fairviz.cluster import kdtree, search, tiles
+from fairviz.cluster import kdtree, problem, search, tiles
 
 PATHS = {
     "matrix": ("euclidean", 2),
@@ -20,7 +20,7 @@ PATHS = {
 @pytest.fixture
 def fast_paths(monkeypatch):
     """Send even tiny problems down the paths for large ones, through deep trees and two stages."""
-    monkeypatch.setattr(search, "KEPT_PAIRS", 0)
+    monkeypatch.setattr(problem, "KEPT_PAIRS", 0)
     monkeypatch.setattr(search, "SEEDS", 3)
     monkeypatch.setattr(kdtree, "LEAF", 3)
     monkeypatch.setattr(tiles, "FEW", 0)

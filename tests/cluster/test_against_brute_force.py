@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fairviz.cluster import Problem, coalition_at, complaint_shares, evaluate, nearest_miss, search, solve
+from fairviz.cluster import Problem, coalition_at, complaint_shares, evaluate, nearest_miss, solve
 from tests.cluster.brute import instance
 
 SEEDS = range(30)
@@ -89,6 +89,6 @@ def test_thousands_of_points_get_the_same_plans_by_the_fast_paths_as_by_the_matr
         return type(problem.search()), (audit.rho, audit.candidate, plans)
 
     fast = answers()
-    monkeypatch.setattr(search, "KEPT_PAIRS", 10**8)
+    monkeypatch.setattr("fairviz.cluster.problem.KEPT_PAIRS", 10**8)
     slow = answers()
     assert fast[0] is not slow[0] and fast[1] == slow[1]
