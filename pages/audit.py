@@ -4,11 +4,11 @@ import streamlit as st
 
 from fairviz.studies.debiasing import auditing, replay
 from fairviz.studies.debiasing.settings import AuditSettings
-from fairviz.studies.debiasing.thresholds import threshold_option
 from fairviz.ui import controls, layout, running, session
-from fairviz.ui.debiasing import details, downloads, pictures
+from fairviz.ui.debiasing import details, downloads, pictures, thresholds
 from fairviz.views.debiasing import reports, sentences
 
+QUESTION = "Whom does this model fail, and could that be chance?"
 ROWS = "A group's rows"
 
 session.picker("labelled")
@@ -16,15 +16,11 @@ data = session.labelled()
 has_both = data.scores is not None and data.X is not None
 settings = controls.sidebar(AuditSettings, skip=() if has_both else ["baseline"])
 scored = running.compute(auditing.scores, data, settings.baseline)
-threshold = 0.5
-if not scored.hard:
-    with st.sidebar:
-        option = threshold_option(scored.values, scored.natural_threshold)
-        threshold = controls.control("threshold", option, about=scored.digest)
+threshold = 0.5 if scored.hard else thresholds.choose(QUESTION, data, scored)
 verdict = running.compute(auditing.audit, data, scored, threshold, settings)
 
 layout.headline(
-    "Whom does this model fail, and could that be chance?",
+    QUESTION,
     sentences.finding(verdict),
     f"{sentences.spread(verdict.audit)} {sentences.threshold(verdict) if verdict.model is None else ''}",
 )

@@ -2,12 +2,15 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 
 from fairviz.cli import labelled_inputs, options, output, results
+from fairviz.debias import Audit
 from fairviz.errors import InputError
 from fairviz.studies.debiasing import auditing, replay
 from fairviz.studies.debiasing.settings import AuditSettings
-from fairviz.views.debiasing import reports
+from fairviz.views.debiasing import reports, sentences
+from fairviz.views.terms import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,10 +20,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         type=options.number,
         metavar="X",
-        help="a score of X or more is positive (default: 0.5 or 0)",
+        help="a score of X or more is positive (default: 0.5 for probabilities, 0 for margins)",
     )
+    parser.add_argument("--fail-on-findings", action="store_true", help="exit 1 if a gap is beyond chance")
     parser.add_argument(
-        "--fail-above", type=options.number, metavar="X", help="exit 1 if the largest gap (0 to 1) is above X"
+        "--fail-above",
+        type=options.number,
+        metavar="X",
+        help="exit 1 if the largest gap (0 to 1) is above X, even by chance",
     )
     results.add_outputs(parser, model=False)
 
@@ -30,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     args.auditing = not settings.baseline  # the baseline needs the features
     data = results.load(args)
     scored = auditing.scores(data, settings.baseline, output.progress())
-    threshold = _threshold(scored, args.threshold)
+    threshold = _threshold(scored, args.threshold, args.fail_on_findings or args.fail_above is not None)
     verdict = auditing.audit(data, scored, threshold, settings)
     command = replay.audit(data, settings, scored, threshold)
     results.write(args, data, verdict, lambda: reports.of_model(data, verdict, command))
@@ -39,24 +46,39 @@ def run(args: argparse.Namespace) -> int:
         output.say_json(data.summary, about | results.audit_json(verdict.audit))
     else:
         results.say(data, verdict)
-    if args.fail_above is not None and verdict.audit.max_violation > args.fail_above:
-        output.say(
-            f"The largest gap, {verdict.audit.max_violation:.4g}, is above {args.fail_above:g}.", sys.stderr
+    failures = list(_failures(verdict.audit, args.fail_on_findings, args.fail_above))
+    for each in failures:
+        output.say(each, sys.stderr)
+    return int(bool(failures))
+
+
+def _failures(audit: Audit, on_findings: bool, above: float | None) -> Iterator[str]:
+    if on_findings and audit.findings:
+        yield f"Failed: {count(audit.findings, 'group')} beyond chance."
+    if above is None:
+        return
+    # Those who lack an attribute are not in the largest gap, but a finding about them must not pass.
+    found = audit.table.query("finding")["gap"].abs().to_numpy().max(initial=0)
+    if (largest := max(audit.max_violation, found)) > above:
+        luck = (
+            "" if found > above else " That could be chance: --fail-on-findings counts only gaps beyond it."
         )
-        return 1
-    return 0
+        yield f"The largest gap, {largest:.4g}, is above {above:g}.{luck}"
 
 
-def _threshold(scored: auditing.Scores, given: float | None) -> float:
+def _threshold(scored: auditing.Scores, given: float | None, gated: bool) -> float:
     """A threshold off the scale would show no gap and so pass any check."""
-    low, high = scored.values.min(), scored.values.max()
-    if given is None and scored.natural_threshold is not None:
-        return scored.natural_threshold
+    if given is None and scored.threshold is not None:
+        return scored.threshold
     if scored.hard:
         raise InputError("The predictions are already yes or no. Leave out --threshold.")
-    if given is None or not (low <= given <= high or (scored.natural_threshold == 0.5 and 0 <= given <= 1)):
+    ask = "Say at which score in that range a row is called positive, with --threshold X."
+    if given is None:
+        raise InputError(f"{sentences.scale(scored)} {ask}")
+    called, low, high = scored.called(given), scored.values.min(), scored.values.max()
+    on_scale = low <= given <= high or (scored.threshold == 0.5 and 0 <= given <= 1)
+    if not on_scale or (gated and called.all() == called.any()):
         raise InputError(
-            f"The predictions are scores from {low:g} to {high:g}. "
-            "Say from which score in that range a row is positive, with --threshold X."
+            f"The predictions are scores from {low:g} to {high:g}, so at {given:g} everyone gets one answer. {ask}"
         )
     return given

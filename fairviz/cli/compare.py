@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         output.say(f"{comparison.finding(selection)}\n{comparison.detail(selection)}")
         numbers = [swept.number(each) for each in comparison.ordered(selection)]
-        output.say_table(comparison.table(selection, brief=True).assign(Model=numbers))
+        output.say_table(comparison.table(selection, brief=True).text().assign(Model=numbers))
         results.say(data, verdict)
     results.write(
         args, data, verdict, lambda: reports.of_comparison(data, swept, selection, number, verdict, command)

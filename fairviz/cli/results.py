@@ -102,6 +102,6 @@ def say(data: Labelled, verdict: Verdict) -> None:
         )
     )
     output.say_stats(sentences.stats(verdict))
-    output.say_table(tables.groups(verdict.audit).head(SHOWN_GROUPS))
+    output.say_table(tables.groups(verdict.audit).text().head(SHOWN_GROUPS))
     if (more := len(verdict.audit.groups) - SHOWN_GROUPS) > 0:
         output.say(f"And {count(more, 'more group')}: see --groups-out or --json.")

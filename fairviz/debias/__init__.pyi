@@ -20,6 +20,7 @@ from .figures import Rate as Rate
 from .figures import measure as measure
 from .groups import FAMILIES as FAMILIES
 from .groups import MAX_GROUPS as MAX_GROUPS
+from .groups import NOT_GIVEN as NOT_GIVEN
 from .groups import Family as Family
 from .groups import Groups as Groups
 from .groups import Key as Key

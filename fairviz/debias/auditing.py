@@ -1,20 +1,30 @@
 """Whom does a set of predictions fail, and could that be chance?"""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from fairviz.debias.chance import beyond, chance_bands, wilson
-from fairviz.debias.figures import RATES, Figures, Rate, gaps, measure, rate_counts, ratio, tally
-from fairviz.debias.groups import Family, Groups, find_groups
-from fairviz.debias.rows import as_attributes, as_labels, same_length
+from fairviz.debias.chance import beyond, wilson
+from fairviz.debias.figures import (
+    RATES,
+    Figures,
+    Rate,
+    counted_rows,
+    gaps,
+    measure,
+    rate_counts,
+    ratio,
+    tally,
+)
+from fairviz.debias.findings import Chance, against_chance
+from fairviz.debias.groups import Family, Groups, find_groups, per_group
+from fairviz.debias.rows import as_labels, audit_inputs, same_length, same_order
 from fairviz.errors import InputError
 
 _COUNTED = {"tpr": "positives", "fpr": "negatives", "selection_rate": "rows"}
-_PLAIN_CLASSES = [{0, 1}, {-1, 1}]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +35,22 @@ class Audit(Figures):
     groups: Groups
     counts: np.ndarray  # rows by [cell, label, prediction]
     gaps: np.ndarray  # NaN where the group has no rate
-    bands: np.ndarray  # a gap within plus or minus this could be chance
-    chance_average: float  # the average violation of a perfectly fair model on these rows
+    chance: Chance
+
+    @property
+    def chance_average(self) -> float:
+        """The average violation of a perfectly fair model on these rows."""
+        return self.chance.average
+
+    @property
+    def bands(self) -> np.ndarray:
+        """How far chance could take each gap, on the side where it lies."""
+        return np.where(self.gaps < 0, np.abs(self.chance.low), self.chance.high)
+
+    @property
+    def counted(self) -> np.ndarray:
+        """How many rows each group's rate is a share of."""
+        return self.groups.cells @ rate_counts(self.counts, self.rate)[0]
 
     @property
     def findings(self) -> int:
@@ -38,17 +62,25 @@ class Audit(Figures):
         """The audited rate over all rows, from which the gaps are measured."""
         return getattr(self, self.rate)
 
+    def select(self, which: np.ndarray) -> "Audit":
+        """With only the groups of these numbers. The overall figures stay."""
+        chance = replace(self.chance, **per_group(self.chance, which))
+        return replace(self, groups=self.groups.select(which), gaps=self.gaps[which], chance=chance)
+
     def members(self, group: int) -> np.ndarray:
         """The row numbers of the group in this row of `table`."""
         return self.groups.members(group)
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row per group. `rate` repeats the audited rate: `hits` of `count`, within `low` to `high`."""
+        """A row per group. `rate` repeats the audited rate: `hits` of `count`, within `low` to `high`.
+
+        A gap from `band_low` to `band_high` could be chance; `band` is that reach on the gap's own side.
+        """
         cells = self.groups.cells
         counts = {rate: [cells @ each for each in rate_counts(self.counts, rate)] for rate in RATES}
         count, hits = counts[self.rate]
-        low, high = wilson(hits, count)
+        low, high = wilson(hits / self.chance.inflation, count / self.chance.inflation)
         return pd.DataFrame(
             {
                 "group": [dict(key) for key in self.groups.keys],
@@ -64,6 +96,9 @@ class Audit(Figures):
                 "high": high,
                 "gap": self.gaps,
                 "band": self.bands,
+                "band_low": self.chance.low,
+                "band_high": self.chance.high,
+                "evidence": self.chance.evidence,
                 "finding": beyond(self.gaps, self.bands),
             }
         )
@@ -73,24 +108,21 @@ def audit(y: np.ndarray, predicted: np.ndarray, groups: Groups, rate: Rate = "tp
     """Audit boolean predictions. Find the groups once, and call this as often as they change."""
     if rate not in RATES:
         raise InputError(f"rate must be one of {', '.join(RATES)}, not {rate!r}.")
+    groups = groups.with_unknown
     counts = tally(y, predicted, groups)
     counted, hits = rate_counts(counts, rate)
-    known = np.flatnonzero(groups.cells @ counted)
-    if not known.size:
+    if not (groups.known.cells @ counted).any():
         raise InputError(
             f"No group has any {_COUNTED[rate]}, so there is no rate to compare. "
             "Check the label, the positive class and the attributes."
         )
-    bands = np.full(len(groups), np.nan)
-    bands[known], chance_average = chance_bands(groups.cells[known], counted, hits.sum(), seed)
     return Audit(
         **asdict(measure(y, predicted, groups, rate)),
         rate=rate,
         groups=groups,
         counts=counts,
         gaps=gaps(groups.cells, counted, hits),
-        bands=bands,
-        chance_average=chance_average,
+        chance=against_chance(groups, counted_rows(y, rate), predicted, seed),
     )
 
 
@@ -102,29 +134,19 @@ def audit_predictions(
     *,
     rate: Rate = "tpr",
     pos_label: Any = None,
+    people: ArrayLike | None = None,
     random_state: int = 0,
 ) -> Audit:
     """Audit any model's predictions over the groups that `sensitive_features` form.
 
     Rows are matched by position. Unless the classes are booleans, 0 and 1, or -1 and 1, name the
-    positive one as `pos_label`; every other class is then negative.
+    positive one as `pos_label`; every other class is then negative. If someone can have several rows,
+    give each row's person as `people`, or chance would be underrated.
     """
-    labels, predicted = as_labels(y_true, "y_true"), as_labels(y_pred, "y_pred")
-    Z = as_attributes(sensitive_features)
-    same_length(y_true=labels, y_pred=predicted, sensitive_features=Z)
-    positive = _positive_class(set(pd.unique(labels).tolist()), set(pd.unique(predicted).tolist()), pos_label)
-    return audit(labels == positive, predicted == positive, find_groups(Z, groups), rate, random_state)
-
-
-def _positive_class(classes: set[Any], predicted: set[Any], named: Any) -> Any:
-    if len(classes) > 1 and (strangers := predicted - classes):
-        raise InputError(
-            f"y_pred holds {min(strangers, key=str)!r}, which is no class of y_true. "
-            "Pass predicted classes; turn scores into classes with a threshold."
-        )
-    listed = ", ".join(sorted(map(repr, classes | predicted))[:5])
-    if named is None and not any(classes | predicted <= plain for plain in _PLAIN_CLASSES):
-        raise InputError(f"Say which class is the positive one with pos_label. The classes include {listed}.")
-    if named is not None and named not in classes | predicted:
-        raise InputError(f"pos_label is {named!r}, which is no class. The classes include {listed}.")
-    return 1 if named is None else named
+    y, predicted, Z = audit_inputs(y_true, y_pred, sensitive_features, pos_label)
+    codes = None
+    if people is not None:
+        same_order(y_true=y_true, sensitive_features=sensitive_features, people=people)
+        codes = pd.factorize(as_labels(people, "people"))[0]
+        same_length(y_true=y, people=codes)
+    return audit(y, predicted, find_groups(Z, groups, codes), rate, random_state)

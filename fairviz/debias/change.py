@@ -1,17 +1,18 @@
 """Who gained and who lost between two sets of predictions for the same rows.
 
-If the two were interchangeable, swapping them on any row would change nothing. So each change is
-set against random swaps (McNemar's test), with one bar for all groups as in `chance`.
+If the two were interchangeable, swapping them for any person would change nothing. So each change is
+set against random swaps (McNemar's test), with one bar for all groups as in `findings`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from fairviz.debias.chance import DRAWS, Z_95, bar, beyond, largest_score
+from fairviz.debias.chance import DRAWS, Z_95, bar, beyond, blocks, distinct_rows
 from fairviz.debias.figures import gaps, ratio
-from fairviz.debias.groups import Groups
+from fairviz.debias.groups import Groups, per_group
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,10 @@ class Changes:
     gap_after: np.ndarray
     violation_band: np.ndarray
     levelling_down: bool
+
+    def select(self, which: np.ndarray) -> "Changes":
+        """With only the groups of these numbers."""
+        return replace(self, groups=self.groups.select(which), **per_group(self, which))
 
     @property
     def table(self) -> pd.DataFrame:
@@ -62,12 +67,10 @@ def changes(y: np.ndarray, before: np.ndarray, after: np.ndarray, groups: Groups
         groups.per_cell(y & after),
     )
 
-    both, either = (
-        groups.per_cell(y & before & after)[:, None],
-        groups.per_cell(y & (before != after))[:, None],
-    )
-    to_after = np.random.default_rng(seed).binomial(either, 0.5, (len(either), DRAWS))
-    swapped_before, swapped_after = both + either - to_after, both + to_after
+    swapped_after = (hits_before + hits_after)[:, None] / 2 + _swaps(
+        _gains(y, before, after, groups), seed
+    ) / 2
+    swapped_before = (hits_before + hits_after)[:, None] - swapped_after
     tpr_noise = ratio(cells @ (swapped_after - swapped_before), positives[:, None])
     violation_noise = np.abs(gaps(cells, counted[:, None], swapped_after))
     violation_noise -= np.abs(gaps(cells, counted[:, None], swapped_before))
@@ -88,15 +91,37 @@ def changes(y: np.ndarray, before: np.ndarray, after: np.ndarray, groups: Groups
 def levels_down(y: np.ndarray, before: np.ndarray, after: np.ndarray, groups: Groups) -> bool:
     """Whether the gaps closed while overall TPR fell beyond noise and the groups behind gained nothing."""
     gained, lost = y & after & ~before, y & before & ~after
-    if lost.sum() - gained.sum() <= Z_95 * np.sqrt(lost.sum() + gained.sum()):
+    if (fall := lost.sum() - gained.sum()) <= 0:
         return False
+    if fall <= Z_95 * np.linalg.norm(_gains(y, before, after, groups).sum(axis=1)):
+        return False
+    groups = groups.known
     counted = groups.per_cell(y)
     old, new = (gaps(groups.cells, counted, groups.per_cell(y & each)) for each in (before, after))
     gain_behind = (groups.count(gained) - groups.count(lost))[old < 0].sum()
     return bool(np.nansum(np.abs(new)) < np.nansum(np.abs(old)) and gain_behind <= 0)
 
 
+def _gains(y: np.ndarray, before: np.ndarray, after: np.ndarray, groups: Groups) -> sparse.csr_array:
+    """Positives found after but not before, less the reverse, by [person, cell]. Only for who has any."""
+    differ = y & (before != after)
+    return groups.take(differ).per_person(np.where(after[differ], 1.0, -1.0))
+
+
+def _swaps(gains: sparse.csr_array, seed: int) -> np.ndarray:
+    """Net gains by [cell, draw], when a coin decides the sign of each person's."""
+    examples, counts = distinct_rows(gains, either_sign=True)
+    rng, kinds = np.random.default_rng(seed), gains[examples].T
+    return np.hstack(
+        [
+            kinds @ (2 * rng.binomial(counts[:, None], 0.5, (len(counts), draws)) - counts[:, None])
+            for draws in blocks(DRAWS, len(counts))
+        ]
+    )
+
+
 def _bands(noise: np.ndarray) -> np.ndarray:
     """Bands that hold every group's noise (a row of draws each) at once, 95 times in 100."""
     deviation = np.sqrt(np.mean(noise**2, axis=1)).round(14)
-    return bar(largest_score(np.abs(np.nan_to_num(noise)), deviation)) * deviation
+    scores = np.abs(np.nan_to_num(noise)) / np.where(deviation > 0, deviation, np.inf)[:, None]
+    return bar(scores.max(axis=0)) * deviation

@@ -1,7 +1,8 @@
 """The headline figures of a set of predictions, worked out from counts.
 
 A group's gap is its rate minus the overall rate, and its violation is |gap|. The average and the
-maximum are unweighted, over the groups that have a rate. F1 is the mean of the two classes' F1.
+maximum are unweighted, over the groups that have a rate, without those who lack an attribute.
+F1 is the mean of the two classes' F1.
 """
 
 from dataclasses import dataclass
@@ -50,6 +51,11 @@ def tally(y: np.ndarray, predicted: np.ndarray, groups: Groups) -> np.ndarray:
     )
 
 
+def counted_rows(y: np.ndarray, rate: Rate) -> np.ndarray:
+    """The rows that the rate is a share of."""
+    return np.ones_like(y) if rate == "selection_rate" else y == (rate == "tpr")
+
+
 def rate_counts(counts: np.ndarray, rate: Rate) -> tuple[np.ndarray, np.ndarray]:
     """From a tally: per cell, the rows that the rate counts, and those of them predicted positive."""
     counted = counts.sum(axis=1) if rate == "selection_rate" else counts[:, int(rate == "tpr")]
@@ -83,5 +89,5 @@ def figure_columns(counts: np.ndarray, cells: sparse.csr_array, rate: Rate = "tp
 
 def measure(y: np.ndarray, predicted: np.ndarray, groups: Groups, rate: Rate = "tpr") -> Figures:
     """The figures alone, without the audit's reshuffling."""
-    columns = figure_columns(tally(y, predicted, groups), groups.cells, rate)
+    columns = figure_columns(tally(y, predicted, groups), groups.known.cells, rate)
     return Figures(**{name: float(value) for name, value in columns.items()})

@@ -2,13 +2,15 @@
 
 INDEP has each value of each attribute, INTER each combination of all attributes, and GERRY each
 combination of any non-empty subset. A row with a missing attribute is in no group that names it.
+No method trains on those who lack an attribute as a group, but an audit tests them as one.
 
 Rows that agree on every attribute form a cell, and each group is a union of cells. So a sum over
 groups costs one pass over the rows, however many groups overlap.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Any, Literal, get_args
 
@@ -23,8 +25,9 @@ FAMILIES: tuple[Family, ...] = get_args(Family)
 MAX_GROUPS = 5_000
 
 Value = str | int | float | bool
-Key = tuple[tuple[str, Value], ...]
-"""A group's (attribute, value) pairs."""
+Key = tuple[tuple[str, Value | None], ...]
+"""A group's (attribute, value) pairs. The value is None for those who lack the attribute."""
+NOT_GIVEN = "(not given)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,8 @@ class Groups:
     keys: tuple[Key, ...]
     cell: np.ndarray  # each row's cell
     cells: sparse.csr_array  # groups x cells: 1 where the group holds the cell
+    lacking: np.ndarray  # attributes x cells: True where the cell's rows have no value
+    people: np.ndarray | None = None  # a number for each row's person; None if each row is one
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -48,6 +53,36 @@ class Groups:
     def depths(self) -> np.ndarray:
         """How many attributes each group names."""
         return np.array([len(key) for key in self.keys])
+
+    @cached_property
+    def is_known(self) -> np.ndarray:
+        """False for the groups of those who lack an attribute."""
+        return np.array([key[0][1] is not None for key in self.keys], bool)
+
+    @cached_property
+    def known(self) -> "Groups":
+        """The groups that averages run over."""
+        return self if self.is_known.all() else self.select(np.flatnonzero(self.is_known))
+
+    @cached_property
+    def with_unknown(self) -> "Groups":
+        """These groups and then, for each attribute that some rows lack, those rows."""
+        if not (self.lacking.any() and self.is_known.all()):
+            return self
+        which = np.flatnonzero(self.lacking.any(axis=1))
+        keys = self.keys + tuple(((self.attributes[a], None),) for a in which)
+        more = sparse.csr_array(self.lacking[which].astype(np.int32))
+        return replace(self, keys=keys, cells=sparse.vstack([self.cells, more], "csr"))
+
+    @property
+    def people_repeat(self) -> bool:
+        return self.people is not None and np.bincount(self.people).max(initial=0) > 1
+
+    def per_person(self, values: np.ndarray, slot: np.ndarray | int = 0, slots: int = 1) -> sparse.csr_array:
+        """The rows' values summed by [person, cell], or with several slots for each cell."""
+        person = np.arange(len(self.cell)) if self.people is None else pd.factorize(self.people)[0]
+        shape = person.max(initial=0) + 1, slots * self.cells.shape[1]
+        return sparse.csr_array((values, (person, self.cell * slots + slot)), shape)
 
     def members(self, group: int) -> np.ndarray:
         """The row numbers of one group."""
@@ -63,11 +98,11 @@ class Groups:
 
     def take(self, rows: np.ndarray) -> "Groups":
         """The same groups over some of the rows. Some may then be empty."""
-        return Groups(self.attributes, self.keys, self.cell[rows], self.cells)
+        return replace(self, cell=self.cell[rows], people=None if self.people is None else self.people[rows])
 
     def select(self, which: np.ndarray) -> "Groups":
         """The groups with these numbers, over the same rows."""
-        return Groups(self.attributes, tuple(self.keys[g] for g in which), self.cell, self.cells[which])
+        return replace(self, keys=tuple(self.keys[g] for g in which), cells=self.cells[which])
 
     def with_any(self, positives: np.ndarray) -> "Groups":
         """The groups that hold at least one of the masked rows."""
@@ -81,12 +116,17 @@ class Groups:
         return np.array([number.get(key, -1) for key in keys], dtype=int)
 
 
+def per_group(result: Any, which: np.ndarray) -> dict[str, Any]:
+    """The arrays of a result that has a value in them for each group, cut to these groups."""
+    return {name: value[which] for name, value in vars(result).items() if isinstance(value, np.ndarray)}
+
+
 def group_name(key: Key) -> str:
     """Such as "sex = Female, race = Black"."""
-    return ", ".join(f"{attribute} = {value}" for attribute, value in key)
+    return ", ".join(f"{attribute} = {NOT_GIVEN if value is None else value}" for attribute, value in key)
 
 
-def find_groups(Z: pd.DataFrame, family: Family = "gerry") -> Groups:
+def find_groups(Z: pd.DataFrame, family: Family = "gerry", people: np.ndarray | None = None) -> Groups:
     """The family's groups in `Z`. More than MAX_GROUPS are refused."""
     attributes = tuple(map(str, Z.columns))
     subsets = _subsets(len(attributes), family)
@@ -113,7 +153,7 @@ def find_groups(Z: pd.DataFrame, family: Family = "gerry") -> Groups:
         raise InputError(f"No row belongs to a group: each lacks a value for {' or '.join(attributes)}.")
     pairs = np.concatenate(group_numbers), np.concatenate(cell_numbers)
     cells = sparse.csr_array((np.ones(len(pairs[0]), np.int32), pairs), (len(keys), len(first)))
-    return Groups(attributes, tuple(keys), cell.astype(np.int32), cells)
+    return Groups(attributes, tuple(keys), cell.astype(np.int32), cells, cell_codes < 0, people)
 
 
 def value_codes(column: pd.Series) -> tuple[np.ndarray, list[Value]]:

@@ -1,16 +1,15 @@
 """Choose on dev for a budget, and report the chosen models on test.
 
-Intervals come from a bootstrap of the test rows, paired where two models are compared. Resampling
+Intervals come from a bootstrap of the test people, paired where two models are compared. Resampling
 adds noise and so inflates every violation; each interval is moved back by that bias.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from fairviz.debias.auditing import Audit, audit
-from fairviz.debias.chance import LEVEL, blocks
+from fairviz.debias.chance import LEVEL, blocks, distinct_rows
 from fairviz.debias.change import levels_down
 from fairviz.debias.comparison import Candidate, Comparison, Method
 from fairviz.debias.figures import figure_columns, measure, ratio
@@ -123,28 +122,21 @@ def bootstrap(
 ) -> list[dict[str, np.ndarray]]:
     """Each model's figures on the rows as they are (first), and then on the same resamples of them.
 
-    Rows that agree in cell, label and every prediction are interchangeable, so only their counts are drawn.
+    Whole people are resampled. Those who agree in every cell, label and prediction are interchangeable, so
+    only their counts are drawn.
     """
-    slots = np.array([groups.cell * 4 + y * 2 + predicted for predicted in predictions])
-    kind = groups.cell * 2 + y
-    for predicted in predictions:
-        kind = kind * 2 + predicted
-    _, examples, sizes = np.unique(kind, return_index=True, return_counts=True)
-    shape = (4 * groups.cells.shape[1], len(sizes))
-    to_tally = [
-        sparse.csr_array((np.ones_like(sizes), (each, np.arange(len(sizes)))), shape)
-        for each in slots[:, examples]
-    ]
+    tallies = [groups.per_person(np.ones(len(y), int), 2 * y + predicted, 4) for predicted in predictions]
+    together = np.column_stack([y, *predictions]) @ 2 ** np.arange(1 + len(predictions))
+    examples, sizes = distinct_rows(groups.per_person(np.ones(len(y)), together, 2 << len(predictions)))
+    to_tally, cells = [each[examples].T for each in tallies], groups.known.cells
 
     def figures(counts: np.ndarray) -> list[dict[str, np.ndarray]]:
-        return [
-            figure_columns((each @ counts.T).reshape(-1, 2, 2, len(counts)), groups.cells)
-            for each in to_tally
-        ]
+        return [figure_columns((each @ counts.T).reshape(-1, 2, 2, len(counts)), cells) for each in to_tally]
 
-    rng = np.random.default_rng(seed)
+    rng, people = np.random.default_rng(seed), sizes.sum()
     drawn = [
-        figures(rng.multinomial(len(y), sizes / len(y), draws)) for draws in blocks(RESAMPLES, max(shape))
+        figures(rng.multinomial(people, sizes / people, draws))
+        for draws in blocks(RESAMPLES, max(to_tally[0].shape))
     ]
     return [
         {name: np.concatenate([block[name] for block in model]) for name in model[0]}

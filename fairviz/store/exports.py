@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy.special import expit
 
 from fairviz.data import Encoded, Labelled
 from fairviz.debias import Audit, Changes, Model
@@ -44,11 +45,12 @@ def _keyed(rows: Labelled | Encoded, **columns: object) -> pd.DataFrame:
 
 def predictions(rows: Labelled | Encoded, model: Model) -> pd.DataFrame:
     scores = model.scores(_matrix(rows))
-    table = _keyed(rows, score=scores, prediction=(scores > model.thresholds(rows.Z)).astype(int))
+    called = scores > model.thresholds(rows.Z)
+    table = _keyed(rows, score=scores, prediction=called.astype(int), probability=expit(scores))
     if isinstance(rows, Labelled):
         split = np.full(rows.n, "train", object)
         split[rows.dev], split[rows.test] = "dev", "test"
-        table.insert(table.shape[1] - 2, "split", split, allow_duplicates=True)
+        table.insert(table.shape[1] - 3, "split", split, allow_duplicates=True)
     return table
 
 

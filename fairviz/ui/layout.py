@@ -12,6 +12,8 @@ from fairviz.views.terms import Stat
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+    from fairviz.views.listing import Listing
+
 
 def presenting() -> bool:
     return bool(st.session_state.get("present"))
@@ -70,6 +72,15 @@ def stats(figures: Sequence[Stat]) -> None:
         for each in figures
     )
     st.html(f'<div class="fv-stats">{tiles}</div>')
+
+
+def table(listing: "Listing", **options: Any) -> None:
+    """Its first column names each row, and stays in view."""
+    config: dict[str, Any] = {
+        name: st.column_config.NumberColumn(format=f) for name, f in listing.formats.items()
+    }
+    config[listing.rows.columns[0]] = {"pinned": True}
+    st.dataframe(listing.rows, hide_index=True, column_config=config, placeholder="", **options)
 
 
 def chart(figure: "Figure", key: str, on_click: Callable[[Any], None] | None = None) -> None:

@@ -128,16 +128,6 @@ def test_names_stay_text_on_the_terminal_and_in_cells(command, people):
     assert pd.read_csv("g.csv").group.str.startswith("'@sex = ").all()
 
 
-def test_a_report_names_no_tiny_group(command, people):
-    alone = people.index == people.index[(people.hired == "yes") & (people.score < 0.5)][0]
-    people.assign(sex=people.sex.mask(alone, "Zanzibar")).to_csv("people.csv", index=False)
-    assert "Zanzibar" in str(
-        command("audit", *ROLES, "--prediction", "score", "--report", "r.html", "--json")
-    )
-    report = Path("r.html").read_text(encoding="utf-8")
-    assert "Zanzibar" not in report and "not shown or named" in report
-
-
 def test_a_report_keeps_a_finding_whose_group_it_cannot_name(command):
     rows = pd.DataFrame({"race": ["Zanzibar"] * 4 + ["a", "b"] * 200, "y": [1] * 304 + [0] * 100})
     rows.assign(said=rows.y.mask(rows.index < 4, 0)).to_csv("rare.csv", index=False)

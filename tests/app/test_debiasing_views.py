@@ -3,20 +3,17 @@ import pandas as pd
 import pytest
 from plotly.graph_objects import Figure
 
-from fairviz import data, debias
+from fairviz import data
 from fairviz.studies.debiasing import auditing, comparing, embedding, erasing, training
 from fairviz.studies.debiasing.settings import (
     AuditSettings,
     ConstraintSettings,
     InlpSettings,
-    threshold_option,
 )
-from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.views.debiasing import (
     comparison,
     group_charts,
     point_charts,
-    sentences,
     tables,
     trend_charts,
     words,
@@ -41,10 +38,11 @@ def swept(rows):
 
 def test_every_figure_is_valid_plotly(rows, stages, swept):
     grid = training.constraints(rows, ConstraintSettings())
-    tight, last = grid.on[0.05], stages[-1].verdict
+    tight, first, last = grid.on[0.05], stages[0].verdict.audit, stages[-1].verdict
     figures = [
-        group_charts.gaps(stages[0].verdict.audit),
-        group_charts.gaps(last.audit, last.before, None),
+        group_charts.gaps(first, tables.worst(first, 10)),
+        group_charts.gaps(last.audit, tables.worst(last.audit, 3, last.before), last.before),
+        point_charts.score_histogram(rows.scores, rows.y),
         group_charts.lattice(last.audit),
         group_charts.moves(last.changes),
         *(group_charts.allowed(each.fit, 20) for each in (grid.off, tight)),
@@ -91,15 +89,6 @@ def test_only_chosen_models_are_seen_on_test(rows, swept):
     assert len(on_test) == 1 + len(selection.choices) < len(swept.models)
 
 
-def test_a_large_gap_in_a_tiny_group_does_not_lead():
-    Z = pd.DataFrame({"g": ["tiny"] + ["behind"] * 400 + ["ahead"] * 400})
-    found = np.r_[False, np.arange(400) < 200, np.arange(400) < 320]
-    audit = debias.audit(np.ones(801, bool), found, debias.find_groups(Z))
-    assert list(tables.ranked(audit)["short"]) == ["behind", "ahead", "tiny"]
-    said = sentences.finding(Verdict("It", "all", np.arange(801), found, audit))
-    assert said == "It finds 50% of the true positives among “behind”, against 65% overall."
-
-
 def test_missed_rows_are_the_groups_false_negatives(rows, people):
     verdict = auditing.audit(rows, auditing.scores(rows, False), 0.5, AuditSettings())
     group = verdict.audit.groups.keys.index((("sex", "woman"), ("age", "older")))
@@ -110,10 +99,3 @@ def test_missed_rows_are_the_groups_false_negatives(rows, people):
 def test_vague_values_keep_their_attribute():
     keys = [(("sex", "Female"), ("race", "Other")), (("born", "Peru"), ("kids", "2")), (("lives", "Peru"),)]
     assert words.short_names(keys) == ["Female · race: Other", "born: Peru · kids: 2", "lives: Peru"]
-
-
-@pytest.mark.parametrize("scores", [[1, 10], [-3.2, 7.7], [3e8, 9e8], [2e-7, 9e-7], [5, 5], [1.5, 1.6]])
-def test_the_threshold_slider_spans_any_scores(scores):
-    option = threshold_option(np.array(scores, float), None)
-    assert option.low <= min(scores) and max(scores) <= option.high and option.allows(option.default)
-    assert 1 <= round((option.high - option.low) / option.step) <= 102

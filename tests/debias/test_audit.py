@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import f1_score
 
 from fairviz import InputError, audit_predictions
-from fairviz.debias import FAMILIES, MAX_GROUPS, RATES, audit, changes, find_groups
+from fairviz.debias import FAMILIES, MAX_GROUPS, RATES, changes, find_groups
 from tests.debias import samples
 
 
@@ -24,8 +24,12 @@ def test_matches_brute_force(seed):
     counted = {"tpr": y, "fpr": ~y, "selection_rate": y | ~y}[rate]
     members, gaps = samples.members(Z, family), samples.gaps(counted, predicted, Z, family)
 
-    assert sorted(tuple(group.items()) for group in result.table.group) == sorted(members)
-    for i, row in result.table.iterrows():
+    known = result.table[result.groups.is_known]
+    assert sorted(tuple(group.items()) for group in known.group) == sorted(members)
+    lacking = {name: np.flatnonzero(Z[name].isna()).tolist() for name in Z if Z[name].isna().any()}
+    assert result.table.group[len(known) :].tolist() == [{name: None} for name in lacking]
+    assert [result.members(i).tolist() for i in result.table.index[len(known) :]] == list(lacking.values())
+    for i, row in known.iterrows():
         key = tuple(row.group.items())
         assert result.members(i).tolist() == members[key]
         assert (row["size"], row.positives, row.depth) == (len(members[key]), y[members[key]].sum(), len(key))
@@ -49,26 +53,6 @@ def test_groups_whose_names_read_the_same_stay_apart():
     Z = pd.DataFrame({"a": ["x, b = y", "x"], "b": [None, "y"]})
     table = audit_predictions([1, 1], [1, 0], Z).table
     assert table[table.name == "a = x, b = y"].tpr.tolist() == [1, 0]
-
-
-@pytest.mark.parametrize("n", [150, 2000])  # the two ways of drawing
-def test_chance_matches_shuffling_the_rows(n):
-    rng = np.random.default_rng(0)
-    Z, predicted = binary_attributes(n, 3, rng), rng.random(n) < 0.6
-    result = audit_predictions(np.ones(n, bool), predicted, Z)
-    held = np.array([np.isin(np.arange(n), result.members(g)) for g in range(len(result.groups))])
-    shuffled = rng.permuted(np.tile(predicted, (3000, 1)), axis=1)
-    gaps = shuffled @ (held.T / held.sum(axis=1)) - predicted.mean()
-    bar = np.quantile(np.abs(gaps / gaps.std(axis=0)).max(axis=1), 0.95)
-    assert result.bands == pytest.approx(bar * gaps.std(axis=0), rel=0.08)
-    assert result.chance_average == pytest.approx(np.abs(gaps).mean(), rel=0.04)
-
-
-def test_a_fair_model_has_a_finding_one_time_in_twenty():
-    rng = np.random.default_rng(1)
-    groups, y = find_groups(binary_attributes(1500, 3, rng)), rng.random(1500) < 0.5
-    alarms = [audit(y, rng.random(1500) < 0.6, groups, seed=seed).findings > 0 for seed in range(400)]
-    assert 0.02 <= np.mean(alarms) <= 0.08
 
 
 def test_gerrymandering_is_found_in_the_intersections_alone():

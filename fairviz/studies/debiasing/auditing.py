@@ -11,31 +11,34 @@ from fairviz.data import Labelled
 from fairviz.progress import Progress, silent
 from fairviz.studies.debiasing import verdicts
 from fairviz.studies.debiasing.settings import AuditSettings
+from fairviz.studies.debiasing.thresholds import evident_threshold
 from fairviz.studies.debiasing.verdicts import Verdict
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """A row is called positive when its score is at or above the threshold."""
-
     digest: str
     values: np.ndarray
+    threshold: float | None  # the one that their scale implies, if any
     hard: bool = False  # already 0 or 1
+    low_is_positive: bool = False
     model: debias.Model | None = None  # the baseline, scored on dev
 
-    @property
-    def natural_threshold(self) -> float | None:
-        """0.5 for probabilities and 0 for scores of both signs. Any other scale has none."""
-        low, high = self.values.min(), self.values.max()
-        return 0.5 if low >= 0 and high <= 1 else 0.0 if low < 0 < high else None
+    def called(self, threshold: float) -> np.ndarray:
+        """A score equal to the threshold is called positive."""
+        return self.values <= threshold if self.low_is_positive else self.values >= threshold
 
 
 def scores(data: Labelled, baseline: bool, progress: Progress = silent) -> Scores:
     """The user's scores if there are any and the baseline is not asked for."""
-    if data.scores is not None and not baseline:
-        return Scores(data.digest, data.scores, data.hard_predictions)
-    model = verdicts.baseline(verdicts.split(data, "train"), progress)
-    return Scores(f"{data.digest} baseline", expit(model.scores(verdicts.split(data, "dev").X)), model=model)
+    if data.scores is None or baseline:
+        model = verdicts.baseline(verdicts.split(data, "train"), progress)
+        chances = expit(model.scores(verdicts.split(data, "dev").X))
+        return Scores(f"{data.digest} baseline", chances, 0.5, model=model)
+    if data.hard_predictions:
+        return Scores(data.digest, data.scores, 0.5, hard=True)
+    threshold = evident_threshold(data.scores)
+    return Scores(data.digest, data.scores, threshold, low_is_positive=data.low_is_positive)
 
 
 def audit(
@@ -47,11 +50,17 @@ def audit(
     name, split, rows = (
         (verdicts.BASELINE, "dev", data.dev) if model else ("Your model", "all", np.arange(data.n))
     )
-    predictions = scored.values >= threshold
-    groups = debias.find_groups(data.Z.iloc[rows], settings.groups)
+    predictions, groups = scored.called(threshold), verdicts.groups_of(data, rows, settings.groups)
     result = debias.audit(data.y[rows], predictions, groups, settings.rate)
     return Verdict(
-        name, split, rows, predictions, result, model, threshold=None if scored.hard else threshold
+        name,
+        split,
+        rows,
+        predictions,
+        result,
+        model,
+        threshold=None if scored.hard else threshold,
+        low_is_positive=scored.low_is_positive,
     )
 
 

@@ -63,7 +63,7 @@ def table(selection: Selection) -> None:
         "Chosen and ordered on dev; measured on test, with 95% intervals. Gaps are in points. “Over threshold only” is "
         "how much smaller the average gap is than moving the one threshold would give at equal F1."
     )
-    st.dataframe(comparison.table(selection), hide_index=True, column_config={"Method": {"pinned": True}})
+    layout.table(comparison.table(selection))
     if selection.over_budget:
         kinds = (comparing.kind_name(*each) for each in selection.over_budget)
         layout.note(f"No model within the budget: {'; '.join(kinds)}.")

@@ -27,12 +27,13 @@ def tabs(panels: dict[str, Callable[[], None]]) -> None:
 
 def every_group(verdict: Verdict, limit: float | None = None) -> None:
     audit = verdict.audit
-    st.dataframe(tables.groups(audit), hide_index=True, height=min(360, 38 + 35 * len(audit.groups)))
+    layout.table(tables.groups(audit), height=min(360, 38 + 35 * len(audit.groups)))
     layout.note(
         words.BAND_NOTE
         + (f" The first {DRAWN_GROUPS} are drawn." if len(audit.groups) > DRAWN_GROUPS else "")
     )
-    layout.chart(group_charts.gaps(audit, verdict.before, DRAWN_GROUPS, limit), "every-group")
+    drawn = tables.ranked(audit, verdict.before).dropna(subset="gap").head(DRAWN_GROUPS)
+    layout.chart(group_charts.gaps(audit, drawn, verdict.before, limit), "every-group")
 
 
 def who_moved(verdict: Verdict, table: bool = True) -> None:
@@ -45,7 +46,8 @@ def who_moved(verdict: Verdict, table: bool = True) -> None:
             )
             fold = st.expander("Every group's change", key=controls.key("changes"), on_change="rerun")
             if fold.open:
-                fold.dataframe(tables.changes(verdict.changes), hide_index=True)
+                with fold:
+                    layout.table(tables.changes(verdict.changes))
 
 
 def group_rows(data: Labelled, verdict: Verdict) -> None:

@@ -10,7 +10,7 @@ from fairviz.studies.debiasing.erasing import Stage
 from fairviz.studies.debiasing.training import Slacks, Tightened
 from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.ui import layout
-from fairviz.views.debiasing import group_charts, point_charts, sentences, words
+from fairviz.views.debiasing import group_charts, point_charts, sentences, tables, words
 
 
 def cautions(data: Labelled, verdict: Verdict) -> None:
@@ -27,14 +27,12 @@ def gaps(
     title: str = "",
 ) -> None:
     audit, counted = verdict.audit, words.MEASURES[verdict.audit.rate].counted
-    which = (
-        f"worst {most} of {len(audit.groups):,} groups" if len(audit.groups) > most else "gap of each group"
-    )
-    which += ", now or before" if verdict.before and len(audit.groups) > most else ""
+    shown = tables.worst(audit, most, verdict.before)
+    which = sentences.selection(audit, len(shown), now_or_before=verdict.before is not None)
     title = f"{title}: the {which}" if title else f"The {which}"
     extra = "○ is the baseline." if verdict.before else "Lines are 95% intervals."
     layout.heading(title, f"{words.BAND_NOTE} {extra} In brackets: the number of {counted}.")
-    layout.chart(group_charts.gaps(audit, verdict.before, most, limit), "gaps", on_click=on_click)
+    layout.chart(group_charts.gaps(audit, shown, verdict.before, limit), "gaps", on_click=on_click)
 
 
 def lattice(audit: Audit, limit: float | None = None, on_click: Callable[[int], None] | None = None) -> None:

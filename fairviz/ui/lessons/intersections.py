@@ -20,6 +20,7 @@ from fairviz.views.terms import count
 REACH = 30  # points either side, in every step, so that the pictures can be compared
 FEW_ROWS = 150
 DEALS = 20
+OLDER_WOMEN = (("gender", "woman"), ("age", "older"))
 
 
 def _audited(groups: Family = "gerry", threshold: float = 0.5) -> Verdict:
@@ -52,7 +53,7 @@ def _combinations(moment: Moment) -> Answer:
     option = Option("gerry" if moment.explaining else "indep", "Groups to check", choices=choices)
     pictures.lattice(_audited(controls.control("groups", option, about=moment.name)).audit, REACH)
     audit = _audited().audit
-    worst = tables.ranked(audit, 1).iloc[0]
+    worst = tables.ranked(audit).loc[audit.groups.keys.index(OLDER_WOMEN)]
     return Answer(
         1 if audit.findings else 0,
         f"Among “{worst['short']}”, only {percent(worst['rate'])} of the qualified are found, against "

@@ -13,6 +13,7 @@ from fairviz.studies.debiasing.comparing import Sweep, name
 from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.views.debiasing import sentences, words
 from fairviz.views.debiasing.words import percent, points
+from fairviz.views.listing import Listing
 from fairviz.views.style import ACCENT, CATEGORIES, GRID, MUTED, axis, figure
 from fairviz.views.terms import Stat
 
@@ -101,28 +102,36 @@ def ordered(selection: Selection) -> list[Choice]:
     return [selection.baseline, *sorted(selection.choices, key=lambda each: each.candidate.dev.avg_violation)]
 
 
-def table(selection: Selection, brief: bool = False) -> pd.DataFrame:
-    def told(interval: Interval, write: Callable[[float], str]) -> str:
-        return f"{write(interval.value)} ({_between(interval, write)})"
-
-    full = pd.DataFrame(
-        {
+def table(selection: Selection, brief: bool = False) -> Listing:
+    def row(each: Choice) -> dict[str, Any]:
+        briefly = {
             "Method": name(each.candidate),
             "Note": _flags(each, selection),
-            "F1": told(each.f1, "{:.3f}".format),
-            "Average gap": told(each.avg_violation, points),
-            "Largest gap": told(each.max_violation, points),
-            "Found": percent(each.tpr.value),
-            "False alarms": percent(each.fpr.value),
-            "Cut in gap": told(each.cut, percent) if each is not selection.baseline else "",
-            "Over threshold only": told(each.margin, points) if each is not selection.baseline else "",
+            "F1": each.f1.value,
+            "F1 interval": _between(each.f1, "{:.3f}".format),
+            "Average gap": 100 * each.avg_violation.value,
+            "Gap interval": _between(each.avg_violation, points),
+            "Found": 100 * each.tpr.value,
+            "False alarms": 100 * each.fpr.value,
+        }
+        against_baseline = {
+            "Cut in gap": 100 * each.cut.value,
+            "Cut interval": _between(each.cut, percent),
+            "Over threshold only": 100 * each.margin.value,
+            "Its interval": _between(each.margin, points),
+        }
+        largest = {
+            "Largest gap": 100 * each.max_violation.value,
+            "Largest's interval": _between(each.max_violation, points),
             "Setting": each.candidate.setting,
         }
-        for each in ordered(selection)
-    )
-    return (
-        full.drop(columns=["Largest gap", "Cut in gap", "Over threshold only", "Setting"]) if brief else full
-    )
+        if each is selection.baseline:
+            against_baseline = dict.fromkeys(against_baseline)
+        return briefly if brief else briefly | against_baseline | largest
+
+    formats = dict.fromkeys(("Average gap", "Largest gap", "Over threshold only"), "%.1f")
+    formats |= dict.fromkeys(("Found", "False alarms", "Cut in gap"), "%.0f%%")
+    return Listing(pd.DataFrame(map(row, ordered(selection))), formats | {"F1": "%.3f"})
 
 
 def _trace(

@@ -33,10 +33,9 @@ def _segments(x0: Any, x1: Any, y0: Any, y1: Any, **line: Any) -> Trace:
     return {"x": joined(x0, x1), "y": joined(y0, y1), "mode": "lines", "line": line, "hoverinfo": "skip"}
 
 
-def _bands(half_widths: Any, colour: str = BAND) -> Trace:
-    half = 100 * np.asarray(half_widths)
+def _bands(low: pd.Series, high: pd.Series, colour: str = BAND) -> Trace:
     return {
-        "type": "bar", "orientation": "h", "x": (2 * half).tolist(), "base": (-half).tolist(),
+        "type": "bar", "orientation": "h", "x": (100 * (high - low)).tolist(), "base": (100 * low).tolist(),
         "width": 0.72, "marker": {"color": colour}, "hoverinfo": "skip",
     }  # fmt: skip
 
@@ -88,7 +87,8 @@ def _gap_dots(table: pd.DataFrame, audit: Audit, y: Any) -> Trace:
     counted = MEASURES[audit.rate].counted
     hover = (
         f"{percent(row.rate)} of {row.n:,} {counted} (95% interval {percent(row.low)} to {percent(row.high)})<br>"
-        f"gap {points(row.gap, True)} points; chance allows ±{points(row.band)}"
+        f"gap {points(row.gap, True)} points; chance allows {points(row.band_low, True)} to "
+        f"{points(row.band_high, True)}"
         for row in table.rename(columns={"count": "n"}).itertuples()
     )
     found = table["finding"].to_numpy()
@@ -104,10 +104,9 @@ def _gap_dots(table: pd.DataFrame, audit: Audit, y: Any) -> Trace:
 
 
 def gaps(
-    audit: Audit, before: Audit | None = None, most: int | None = 10, limit: float | None = None
+    audit: Audit, table: pd.DataFrame, before: Audit | None = None, limit: float | None = None
 ) -> Figure:
-    """Each group's gap on its chance band: with its interval or, given `before`, with where it was."""
-    table = tables.ranked(audit, most, before).dropna(subset="gap")
+    """For rows of `tables.ranked`: each gap on its chance band, with its interval or with where it was."""
     y = range(len(table))
     if before is None:
         low, high = (100 * (table[end] - audit.overall) for end in ("low", "high"))
@@ -116,7 +115,7 @@ def gaps(
     else:
         was = 100 * before.gaps[table.index]
         context = [_segments(was, 100 * table["gap"], y, y, color=MUTED, width=1, dash="dot"), _hollow(was)]
-    traces = [_bands(table["band"]), *context, _gap_dots(table, audit, y)]
+    traces = [_bands(table["band_low"], table["band_high"]), *context, _gap_dots(table, audit, y)]
     return _listed(
         traces, _labels(table, "count"), _gap_axis(audit, limit or reach([audit, before or audit]))
     )
@@ -198,6 +197,7 @@ def allowed(fit: Constrained, limit: float, most: int | None = 10) -> Figure:
         color=np.where(inside, ACCENT if bounded else MUTED, HARM).tolist(),
         symbol=np.where(inside, "circle", "x").tolist(),
     )
-    band = _bands(table["allowed"] if bounded else np.zeros(len(table)), "rgba(26,147,168,0.22)")
+    half = table["allowed"].where(np.isfinite, 0)
+    band = _bands(-half, half, "rgba(26,147,168,0.22)")
     x = _gap_axis(fit.dev_audit, limit)
     return _listed([band, _hollow(100 * table["dev_gap"]), dots], _labels(table), x)

@@ -1,4 +1,4 @@
-"""Pictures with a dot for each row: the projection as it happens, and the embeddings before and after."""
+"""Pictures of the rows: the projection as it happens, the embeddings before and after, and the scores."""
 
 from importlib.resources import files
 from typing import Any
@@ -11,7 +11,7 @@ from fairviz.debias import Key, find_groups
 from fairviz.studies.debiasing.embedding import Plane, largest
 from fairviz.studies.debiasing.erasing import Collapse
 from fairviz.views.debiasing.words import short_names
-from fairviz.views.style import CATEGORIES, MUTED, axis, figure, plain
+from fairviz.views.style import ACCENT, CATEGORIES, MUTED, axis, figure, plain
 
 COLLAPSE_SCRIPT = files(__package__).joinpath("collapse.js").read_text(encoding="utf-8")
 SYMBOLS = ("circle", "diamond", "square", "cross", "triangle-up", "x")
@@ -76,3 +76,21 @@ def before_and_after(plane: Plane, attribute: pd.Series, height: int = 330) -> F
         showlegend=True,
         legend={"itemsizing": "constant"},
     )
+
+
+def score_histogram(scores: np.ndarray, y: np.ndarray, height: int = 280) -> Figure:
+    """Where the truly positive rows score, and where the rest do."""
+    values = np.unique(scores)
+    edges = np.histogram_bin_edges(scores, 50)
+    few = len(values) < len(edges)
+    traces = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": values if few else (edges[1:] + edges[:-1]) / 2,
+            "y": np.histogram(scores[rows], np.r_[values, np.inf] if few else edges)[0],
+            "marker": {"color": colour},
+        }
+        for name, rows, colour in (("truly positive", y, ACCENT), ("truly negative", ~y, MUTED))
+    ]
+    return figure(traces, height, xaxis=axis("score"), yaxis=axis("rows"), showlegend=True, barmode="stack")

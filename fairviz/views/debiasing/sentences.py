@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
+import numpy as np
+import pandas as pd
+
 from fairviz.data import Labelled
 from fairviz.debias import Audit, Step
+from fairviz.studies.debiasing.auditing import Scores
 from fairviz.studies.debiasing.erasing import Stage
 from fairviz.studies.debiasing.training import Tightened
 from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.views.debiasing import tables, words
-from fairviz.views.debiasing.words import MEASURES, percent, points
-from fairviz.views.terms import Stat, count
+from fairviz.views.debiasing.words import MEASURES, contrast, percent, points
+from fairviz.views.terms import Stat, count, left_out
 
 FEW_POSITIVES = 20
 _RATES = {
@@ -21,15 +25,21 @@ _RATES = {
 
 
 def finding(verdict: Verdict) -> str:
-    audit = verdict.audit
+    audit, alone = verdict.audit, tables.found_alone(verdict.audit)
+    if audit.findings:
+        lead = tables.leading(audit)
+        nobody_harmed = lead["harm"] < 0 and not (alone["harm"] > 0).any()
+        return f"{verdict.name} {MEASURES[audit.rate].nobody if nobody_harmed else ''}{_rate(audit, lead)}."
+    if len(alone):
+        return f"{verdict.name} is borderline: it {_rate(audit, alone.iloc[0])}."
     if audit.near_constant:
         return f"{verdict.name} gives nearly everyone the same answer, so even gaps would mean little."
-    if not audit.findings:
-        return f"{verdict.name} shows no gap beyond what chance alone would give."
-    worst = tables.ranked(audit, 1).iloc[0]
-    rates = {"rate": percent(worst["rate"]), "overall": percent(audit.overall), "name": worst["short"]}
-    others = "" if (tables.ranked(audit).query("finding")["harm"] > 0).any() else MEASURES[audit.rate].nobody
-    return f"{verdict.name} {others}{_RATES[audit.rate].format(**rates)}."
+    return f"{verdict.name} shows no gap beyond what chance alone would give."
+
+
+def _rate(audit: Audit, row: pd.Series) -> str:
+    rate, overall = contrast(row["rate"], audit.overall)
+    return _RATES[audit.rate].format(rate=rate, overall=overall, name=row["short"])
 
 
 def lead(verdict: Verdict) -> tuple[str, str]:
@@ -41,36 +51,68 @@ def lead(verdict: Verdict) -> tuple[str, str]:
 
 def spread(audit: Audit) -> str:
     """How many groups stand out, and whether only combinations do."""
-    table = audit.table
+    table, alone = audit.table, tables.found_alone(audit)
     if not audit.findings:
-        return f"None of the {len(table):,} groups is beyond chance. That is no proof: a small group can hide a gap."
-    said = f"{audit.findings:,} of {count(len(table), 'group')} {'is' if audit.findings == 1 else 'are'} beyond chance."
-    singles = table[table["depth"] == 1]
-    if len(singles) and not singles["finding"].any():
-        return f"{said} Each attribute alone looks fair: the gaps show only in combinations."
+        said = f"None of the {len(table):,} groups is beyond chance."
+    else:
+        are = "is" if audit.findings == 1 else "are"
+        said = f"{audit.findings:,} of {count(len(table), 'group')} {are} beyond chance."
+    if len(alone):
+        also = " too" if audit.findings else ""
+        return f"{said} “{alone['short'].iloc[0]}” would be{also}, if only single attributes were checked."
+    if not audit.findings:
+        return f"{said} That is no proof: a small group can hide a gap."
+    if audit.groups.known.depths.min() == 1 and table.query("finding")["depth"].min() > 1:
+        return f"{said} No attribute alone is: the gaps show only in combinations."
     return said
+
+
+def selection(audit: Audit, shown: int, now_or_before: bool = False) -> str:
+    """Which groups `tables.worst` chose, to follow "the"."""
+    if shown == np.isfinite(audit.gaps).sum():
+        return "gap of each group"
+    when = ", now or before" if now_or_before else ""
+    return f"{shown} of {len(audit.groups):,} groups with most evidence of harm{when}"
 
 
 def basis(data: Labelled, verdict: Verdict) -> str:
     """What the figures were measured on."""
+    size = f"{len(verdict.rows):,}"
     rows = {
-        "all": f"all {len(verdict.rows):,} rows",
-        "dev": f"{len(verdict.rows):,} dev rows, which training never saw",
-        "test": f"{len(verdict.rows):,} test rows, which neither training nor choosing saw",
+        "all": f"the {size} rows that could be used" if data.summary.rows_dropped else f"all {size} rows",
+        "dev": f"{size} dev rows, which training never saw",
+        "test": f"{size} test rows, which neither training nor choosing saw",
     }[verdict.split]
     said = f"{PurePath(data.name).name}: measured on {rows}. Positive means {data.label} = {data.positive}."
+    if verdict.audit.groups.people_repeat:
+        said += " Bands and intervals allow for people with several rows."
     return f"{said} {threshold(verdict)}".strip()
 
 
 def threshold(verdict: Verdict) -> str:
+    if verdict.threshold is None:
+        return ""
+    return rule(verdict.threshold, verdict.low_is_positive, verdict.model is not None)
+
+
+def rule(threshold: float, low_is_positive: bool, probability: bool) -> str:
+    side = "less" if low_is_positive else "more"
+    return f"A {'probability' if probability else 'score'} of {threshold:.12g} or {side} is called positive."
+
+
+def scale(scored: Scores) -> str:
+    """Why a threshold must be asked for."""
     return (
-        "" if verdict.threshold is None else f"A score of {verdict.threshold:g} or more is called positive."
+        f"The predictions are scores from {scored.values.min():g} to {scored.values.max():g}, and nothing in them "
+        "shows where your model draws the line."
     )
 
 
 def cautions(data: Labelled, verdict: Verdict) -> list[str]:
     """What could make a small gap misleading."""
     audit, said = verdict.audit, []
+    if data.summary.rows_dropped:
+        said.append(f"{left_out(data.summary)} Nothing here speaks for them.")
     if audit.near_constant:
         said.append(
             f"Near-constant model: it calls {percent(audit.selection_rate)} of all rows positive, so small "
@@ -89,8 +131,6 @@ def cautions(data: Labelled, verdict: Verdict) -> list[str]:
         said.append(
             "This model guesses people's groups from their features, and acts on the guess. Check that you may."
         )
-    if data.people is not None:
-        said.append("Some people have several rows. Bands and intervals assume not, so they are too narrow.")
     return said
 
 
@@ -110,7 +150,12 @@ def stats(verdict: Verdict, largest: bool = True) -> list[Stat]:
     if audit.rate == "selection_rate":
         figures.insert(3, Stat(words.SELECTED, percent(audit.selection_rate)))
     if largest:
-        aside = f"was {points(before.max_violation)}" if before else ""
+        asides = [f"was {points(before.max_violation)}"] if before else []
+        if (
+            unknown := np.fmax.reduce(np.abs(audit.gaps[~audit.groups.is_known]), initial=0)
+        ) > audit.max_violation:
+            asides.append(f"{points(unknown)} where not given")
+        aside = "; ".join(asides)
         figures.append(Stat(words.LARGEST, f"{points(audit.max_violation)} points", aside))
         aside = f"was {before.findings:,}" if before else ""
         figures.append(Stat(words.FINDINGS, f"{audit.findings:,} of {len(audit.groups):,}", aside))
@@ -137,10 +182,11 @@ def remaining(verdict: Verdict) -> str:
         if verdict.before and not verdict.before.findings:
             return "No group is beyond chance, and none was before: there may be no real gap to close here."
         return "No group is beyond chance now."
-    worst = tables.ranked(verdict.audit, 1).iloc[0]
+    lead = tables.leading(verdict.audit)
+    rate, overall = contrast(lead["rate"], verdict.audit.overall)
     return (
-        f"{count(verdict.audit.findings, 'group')} beyond chance, led by “{worst['short']}”: "
-        f"{percent(worst['rate'])} found, against {percent(verdict.audit.overall)} overall."
+        f"{count(verdict.audit.findings, 'group')} beyond chance, led by “{lead['short']}”: "
+        f"{rate} found, against {overall} overall."
     )
 
 

@@ -4,24 +4,51 @@ import numpy as np
 import pandas as pd
 
 from fairviz.debias import Audit, Changes, Constrained
-from fairviz.views.debiasing.words import MEASURES, UNKNOWN, percent, points, short_names
+from fairviz.views.debiasing.words import MEASURES, UNKNOWN, short_names
+from fairviz.views.listing import Listing
+
+PERCENT, SIGNED = "%.1f%%", "%+.1f"
 
 
-def ranked(audit: Audit, most: int | None = None, before: Audit | None = None) -> pd.DataFrame:
-    """The audit's table, worst first, indexed by group number.
+FEW = 5  # a group with fewer rows to count is among the worst only as a finding
 
-    Findings come first, by size of gap, which counts double for the worse off. The rest follow by how near they come to
-    their band, so that a large gap in a tiny group does not lead. Given `before`, the nearer of then and
-    now counts, so that a mended group stays in view.
+
+def ranked(audit: Audit, before: Audit | None = None) -> pd.DataFrame:
+    """The audit's table, by evidence of harm, indexed by group number. `harm` is the gap toward the worse.
+
+    The worse off come first, their findings ahead, then the favoured findings, and then the rest. Given
+    `before`, the stronger evidence of then and now counts, so that a mended group stays in view.
     """
-    table = audit.table
-    harm = table["gap"].to_numpy() * MEASURES[audit.rate].worse
-    found = table["finding"].to_numpy()
-    nearness = np.fmax(
-        *(np.abs(each.gaps) / np.maximum(each.bands, 1e-12) for each in (audit, before or audit))
+    table, worse = audit.table, MEASURES[audit.rate].worse
+    harm = np.fmax(*(worse * each.gaps for each in (audit, before or audit)))
+    evidence = np.fmax(*(worse * each.chance.evidence for each in (audit, before or audit)))
+    found, behind = table["finding"].to_numpy(), harm > 0
+    harmed = found & (worse * audit.gaps > 0)
+    order = np.lexsort(
+        [-harm, -np.where(found, np.abs(evidence), evidence), ~found | behind, ~behind, ~harmed]
     )
-    order = np.lexsort([-np.where(found, np.maximum(2 * harm, -harm), nearness), ~found])
-    return table.assign(short=short_names(audit.groups.keys), harm=harm).iloc[order[:most]]
+    return table.assign(short=short_names(audit.groups.keys), harm=worse * audit.gaps, behind=behind).iloc[
+        order
+    ]
+
+
+def leading(audit: Audit) -> pd.Series:
+    """The finding to name: the surest harm or, without any, the surest favour."""
+    return ranked(audit).query("finding").iloc[0]
+
+
+def found_alone(audit: Audit) -> pd.DataFrame:
+    """The single attributes that are no finding here, but are one when no combination is checked."""
+    table = ranked(audit)
+    return table[(audit.chance.alone[table.index] == 1) & ~table["finding"]]
+
+
+def worst(audit: Audit, most: int, before: Audit | None = None) -> pd.DataFrame:
+    """Every group with a rate if they fit, and otherwise only those with most evidence of harm."""
+    table = ranked(audit, before).dropna(subset="gap")
+    if len(table) <= most:
+        return table
+    return table[table["behind"] & (table["finding"] | (table["count"] >= FEW))].head(most)
 
 
 def moved(changes: Changes) -> pd.DataFrame:
@@ -39,36 +66,36 @@ def strained(fit: Constrained) -> pd.DataFrame:
     return table.iloc[np.argsort(-fit.gamma * np.abs(fit.train_gaps), kind="stable")]
 
 
-def groups(audit: Audit) -> pd.DataFrame:
+def groups(audit: Audit) -> Listing:
     table, measure = ranked(audit), MEASURES[audit.rate]
-    known = table["count"] > 0
-    return pd.DataFrame(
+    rates = {measure.term.name: table["rate"], "95% from": table["low"], "95% to": table["high"]}
+    gaps = {"Gap (points)": table["gap"], "Chance allows": np.copysign(table["band"], table["gap"])}
+    rows = pd.DataFrame(
         {
             "Group": table["short"],
             "Rows": table["size"],
             **({} if measure.counted == "rows" else {measure.counted.capitalize(): table["count"]}),
-            measure.term.name: table["rate"].map(percent),
-            "95% interval": (table["low"].map(percent) + " to " + table["high"].map(percent)).where(
-                known, ""
+            **{name: 100 * values for name, values in (rates | gaps).items()},
+            "Verdict": np.select(
+                [table["finding"], table["count"] > 0], ["beyond chance", "chance"], UNKNOWN
             ),
-            "Gap (points)": table["gap"].map(lambda gap: points(gap, signed=True)).where(known, ""),
-            "Chance band": ("±" + table["band"].map(points)).where(known, ""),
-            "Verdict": np.select([table["finding"], known], ["beyond chance", "chance"], UNKNOWN),
         }
     )
+    return Listing(rows, dict.fromkeys(rates, PERCENT) | dict.fromkeys(gaps, SIGNED))
 
 
-def changes(result: Changes) -> pd.DataFrame:
+def changes(result: Changes) -> Listing:
     table = moved(result)
     direction = np.where(table["violation_change"] < 0, "narrowed", "widened")
-    return pd.DataFrame(
+    rows = pd.DataFrame(
         {
             "Group": table["short"],
             "Positives": table["positives"],
-            "Found before": table["tpr_before"].map(percent),
-            "Found after": table["tpr_after"].map(percent),
-            "Change (points)": table["tpr_change"].map(lambda change: points(change, signed=True)),
+            "Found before": 100 * table["tpr_before"],
+            "Found after": 100 * table["tpr_after"],
+            "Change (points)": 100 * table["tpr_change"],
             "Verdict": table["verdict"],
             "Its gap": np.where(table["violation_real"], direction, "only noise"),
         }
     )
+    return Listing(rows, {"Found before": PERCENT, "Found after": PERCENT, "Change (points)": SIGNED})

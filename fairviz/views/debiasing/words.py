@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fairviz.debias import Key
+from fairviz.debias import NOT_GIVEN, Key
 from fairviz.views.terms import Term
 
 UNKNOWN = "cannot estimate"
@@ -20,10 +20,12 @@ SELECTED = Term("Selection rate", "The share of all rows that the model calls po
 AVERAGE = Term(
     "Average gap",
     "How far a group's rate lies from the overall rate, on average over the groups, in percentage points. "
-    "Also called average violation. Even a perfectly fair model shows some by chance.",
+    "Also called average violation. Even a perfectly fair model shows some by chance. Those who lack an "
+    "attribute are tested as a group, but are not in this average.",
 )
 LARGEST = Term(
-    "Largest gap", "The widest gap of any group (maximum violation). In a small group it may be luck."
+    "Largest gap",
+    "The widest gap of any group whose attributes are given (maximum violation). In a small group it may be luck.",
 )
 FINDINGS = Term(
     "Beyond chance",
@@ -74,7 +76,17 @@ MEASURES = {
 
 
 def percent(share: float) -> str:
-    return UNKNOWN if math.isnan(share) else f"{share:.0%}"
+    """Only none is 0%, and only all is 100%."""
+    if math.isnan(share):
+        return UNKNOWN
+    nearest = min(abs(share), abs(1 - share))
+    return f"{share:.{max(0, math.ceil(-2 - math.log10(nearest) - 1e-9)) if nearest else 0}%}"
+
+
+def contrast(share: float, other: float) -> tuple[str, str]:
+    """Two rates, with decimals where they would otherwise read the same."""
+    forms = [(percent(share), percent(other)), *((f"{share:.{n}%}", f"{other:.{n}%}") for n in (1, 2, 3))]
+    return next((pair for pair in forms if float(pair[0][:-1]) != float(pair[1][:-1])), forms[0])
 
 
 def points(gap: float, signed: bool = False) -> str:
@@ -89,10 +101,13 @@ _VAGUE = re.compile(
 
 def short_names(keys: Sequence[Key]) -> list[str]:
     """Such as "woman · older". A value that would not explain itself keeps its attribute: "race: Other"."""
-    uses = Counter(str(value) for _, value in {pair for key in keys for pair in key})
+    uses = Counter(str(value) for _, value in {pair for key in keys for pair in key} if value is not None)
 
     def short(attribute: str, value: str) -> str:
         unclear = uses[value] > 1 or _VAGUE.fullmatch(value) or "·" in value
         return f"{attribute}: {value}" if unclear else value
 
-    return [" · ".join(short(attribute, str(value)) for attribute, value in key) for key in keys]
+    return [
+        " · ".join(short(name, NOT_GIVEN if value is None else str(value)) for name, value in key)
+        for key in keys
+    ]
