@@ -42,5 +42,6 @@ def _is_someone(places: Places, candidate: int) -> bool:
 def _has_point_at(places: Places, where: np.ndarray, within: float) -> bool:
     if places.points is None:
         return False
-    near = places.points[np.isclose(places.points[:, 0], where[0], rtol=1e-9, atol=within)]
-    return bool(np.isclose(near, where, rtol=1e-9, atol=within).all(axis=1).any())
+    slack, first = within + 1e-9 * np.abs(where), places.points[:, 0]
+    near = places.points[(first >= where[0] - slack[0]) & (first <= where[0] + slack[0])]
+    return bool((np.abs(near - where) <= slack).all(axis=1).any())

@@ -144,7 +144,7 @@ def _limits(outcome: Outcome, private: bool, from_file: bool) -> list[str]:
     if private:
         limits.append(
             f"The map draws people only as squares of at least {LEAST}, coloured as most of them are. "
-            "Any site, chosen or wanted, that would show where someone is stands on the nearest square "
+            "Any site, chosen or wanted, that would reveal someone's home is drawn on the nearest square "
             "instead, which may be far from it. The figures use its true place. "
             "The longest trip is one person's, so it is rounded."
         )

@@ -22,7 +22,7 @@ from fairviz.views.siting.marks import Cells, Dots
 PAD = [0, 0, 16, 10]
 CORNERS = 200_000  # an outline with more is thinned, so that panning stays smooth
 NAMED = 3_000  # up to this many points or candidates can be named on hover
-BLURRED = "A site that would show where someone is stands on the nearest square instead."
+BLURRED = "A site that would reveal someone's home is drawn on the nearest square instead."
 
 
 @dataclass(frozen=True)
