@@ -56,7 +56,8 @@ def labelled_from(args: Namespace, progress: Progress = silent) -> "data.Labelle
         without = replace(choices, features=())
         if data.propose_labelled(data.read_table(source, choices, progress), without).prediction:
             choices = without
-    return data.load_labelled(source, choices, source_at(args.vectors), progress)
+    loaded = data.load_labelled(source, choices, source_at(args.vectors), progress)
+    return loaded if args.auditing else loaded.for_training
 
 
 def encoded_from(
@@ -79,10 +80,18 @@ def _add_labelled(parser: ArgumentParser) -> None:
         "columns", 'Give "" for a role to refuse the proposed column.'
     ).add_argument
     add("--label", metavar="COL", help="the true outcome")
-    add("--positive", metavar="VALUE", help="its value that counts as positive (default: 1, true or yes)")
-    add("--prediction", metavar="COL", help="a model's predictions or scores")
+    add(
+        "--positive",
+        metavar="VALUE",
+        help='its value that counts as positive, or a cut such as ">=0.5" (default: 1, true or yes)',
+    )
     add("--attributes", **NAMES, help="the protected attributes")
-    add("--cuts", action="append", metavar="COL=30,50", help="bin a numeric attribute (default: thirds)")
+    add(
+        "--cuts",
+        action="append",
+        metavar="COL=30,50",
+        help='bin a numeric attribute; "COL>=0.5" puts a cut in the bin above it (default: thirds)',
+    )
     add("--keep", action="append", metavar="COL=A,B", help="keep these values, and pool the rest as Other")
     add("--pool", action="append", metavar="COL=N", help="pool values with fewer than N rows as Other")
     add("--missing", **NAMES, help="values that mean unknown, besides an empty cell")
@@ -90,6 +99,15 @@ def _add_labelled(parser: ArgumentParser) -> None:
     add("--split-seed", type=int, metavar="N", help="seed of the random split (default: 0)")
     add("--person", metavar="COL", help="rows that share this stay in one split")
     add("--id", metavar="COL", help="identifies each row, in --vectors and in exports")
+    add = parser.add_argument_group(
+        "predictions", "Where they can be read in two ways, fairviz asks."
+    ).add_argument
+    add("--prediction", metavar="COL", help="a model's predictions or scores")
+    add("--flip", action=BooleanOptionalAction, help="a low score means positive, or yes and no are swapped")
+    add("--predicted-positive", **NAMES, help="the predictions that mean positive; all others mean negative")
+    add("--scores", action="store_true", help="read them as scores, though they look like classes or codes")
+    add("--skip-unclear", action="store_true", help="leave out rows whose prediction is no class or score")
+    add("--allow-constant", action="store_true", help="accept one prediction for everyone")
     add = parser.add_argument_group(
         "features", "With none named, the proposed columns are used."
     ).add_argument
@@ -110,14 +128,17 @@ def _attributes(args: Namespace) -> tuple[Attribute, ...] | None:
     attributes = {name: Attribute(name) for name in args.attributes or ()}
     for flag in ("cuts", "keep", "pool"):
         for word in getattr(args, flag) or ():
-            named = [name for name in attributes if word.lower().startswith(f"{name.lower()}=")]
+            signs = ("=", ">=") if flag == "cuts" else ("=",)
+            named = [
+                name for name in attributes for sign in signs if word.lower().startswith(name.lower() + sign)
+            ]
             if not named:
                 raise InputError(f'--{flag} "{word}" must start with one of --attributes and "=".')
             name = max(named, key=len)
-            value, each = word[len(name) + 1 :], attributes[name]
+            (above, _, value), each = word[len(name) :].partition("="), attributes[name]
             try:
                 if flag == "cuts":
-                    each = replace(each, cuts=tuple(map(float, split_names(value))))
+                    each = replace(each, cuts=tuple(map(float, split_names(value))), cut_above=bool(above))
                 elif flag == "pool":
                     each = replace(each, pool_below=int(value))
                 else:

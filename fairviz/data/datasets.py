@@ -1,12 +1,14 @@
 """What loading produces: labelled rows for debiasing, and places for siting."""
 
-from dataclasses import dataclass, field, fields
-from typing import Literal
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from fairviz.data.recipe import Encoding
+from fairviz.errors import InputError
 
 Metric = Literal["euclidean", "manhattan", "haversine", "precomputed"]
 
@@ -65,13 +67,18 @@ class Dataset:
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Labelled(Dataset):
-    """Rows with a yes-or-no label and protected attributes, and vectors or predictions or both."""
+    """Rows with a yes-or-no label and protected attributes, and vectors or predictions or both.
+
+    With predictions, a row stays even if its features or its split cannot be read, since an audit needs
+    neither. It is then in none of train, dev and test, and its X is NaN. So whatever runs a model over all
+    rows, as exports do, or says how many rows a trained model left out, must use `for_training`.
+    """
 
     X: np.ndarray | None  # float32, n x d; None for an audit of predictions alone
     feature_names: tuple[str, ...]
     y: np.ndarray  # bool
     label: str  # the label's column
-    positive: str  # the value of it that counts as positive
+    positive: str  # the value of it that counts as positive, or a cut in words such as "0.5 or more"
     Z: pd.DataFrame  # categoricals of text, NaN where missing
     train: np.ndarray  # row indices, ascending
     dev: np.ndarray
@@ -81,6 +88,31 @@ class Labelled(Dataset):
     hard_predictions: bool = False  # the scores are 0 and 1, so there is no threshold to choose
     low_is_positive: bool = False  # the scores run backwards: the lower, the more likely positive
     people: np.ndarray | None = None  # a number for each row's person; None unless some have several rows
+    training_summary: Summary | None = None  # where training leaves out more rows than `summary` lists
+    untrainable: str = ""  # why X is None although features were chosen
+
+    @cached_property
+    def for_training(self) -> "Labelled":
+        """Only the rows in train, dev and test, with a summary that lists all the others."""
+        if self.untrainable:
+            raise InputError(self.untrainable)
+        if self.X is None or self.training_summary is None:
+            return self
+        kept = np.sort(np.concatenate([self.train, self.dev, self.test]))
+        per_row = ("X", "y", "scores", "people", "ids", "row_numbers")
+        arrays: dict[str, Any] = {
+            **{name: each[kept] for name in per_row if (each := getattr(self, name)) is not None},
+            **{name: np.searchsorted(kept, getattr(self, name)) for name in ("train", "dev", "test")},
+        }
+        return replace(
+            self,
+            digest=f"{self.digest} for training",
+            Z=self.Z.iloc[kept].reset_index(drop=True),
+            rows=self.rows.iloc[kept].reset_index(drop=True),
+            summary=self.training_summary,
+            training_summary=None,
+            **arrays,
+        )
 
     @property
     def attributes_in_features(self) -> tuple[str, ...]:

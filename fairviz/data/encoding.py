@@ -6,11 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fairviz.data import formats
-from fairviz.data.attributes import apply_grouping, attribute_frame
+from fairviz.data import attributes, features, formats
 from fairviz.data.choices import Reading
 from fairviz.data.datasets import Summary
-from fairviz.data.features import encode_columns
 from fairviz.data.lists import read_lists
 from fairviz.data.readers import read_table
 from fairviz.data.recipe import Encoding
@@ -49,7 +47,8 @@ def encode(
     """Encode new rows as the training rows were. They need no label.
 
     A file's unusable rows are left out and listed. From a DataFrame or an array they are refused, so
-    that the result always lines up with the input.
+    that the result always lines up with the input. With `need_attributes`, so is an attribute's value that
+    training never saw.
     """
     in_memory = not isinstance(rows, Source)
     id_name, decimal = encoding.id_column or "", reading.decimal if reading else None
@@ -80,18 +79,22 @@ def encode(
         raise InputError(
             f"{(found or table).name} gives {X.shape[1]} dimensions; the model needs {encoding.dimensions}."
         )
+    for feature in encoding.features:
+        features.check_seen(sieve, feature, encoding.missing)
+    for grouping in encoding.attributes if need_attributes else ():
+        attributes.check_seen(sieve, grouping, encoding.missing)
     groups = {}
-    if need_attributes or all(table.lookup(each.column) for each in encoding.attributes):
-        scratch = sieve if need_attributes else Sieve(table)  # an attribute that is not needed drops no row
+    if all(table.lookup(each.column) for each in encoding.attributes):
         groups = {
-            each.column: apply_grouping(scratch, each, encoding.missing) for each in encoding.attributes
+            each.column: attributes.apply_grouping(sieve, each, encoding.missing)
+            for each in encoding.attributes
         }
     if in_memory:
         sieve.insist()
     kept = sieve.kept()
     return Encoded(
         X=rows_of(X, kept),
-        Z=attribute_frame(groups, kept) if groups else None,
+        Z=attributes.attribute_frame(groups, kept) if groups else None,
         ids=table.texts(id_column)[kept] if id_column else None,
         id_column=id_column or None,
         row_numbers=table.row_numbers[kept],
@@ -107,11 +110,11 @@ def build_matrix(
     if vectors:
         X = join(sieve, vectors, id_column)
     elif encoding.kind == "text":
-        X = embed_column(sieve, encoding.features[0].column, encoding.text_model or "", progress)
+        X = embed_column(sieve, encoding, progress)
     elif encoding.kind == "lists":
         X = read_lists(sieve, encoding.features[0].column)
     else:
-        X = encode_columns(sieve, encoding.features, encoding.missing, gaps=encoding.kind == "table")
+        X = features.encode_columns(sieve, encoding.features, encoding.missing, gaps=encoding.kind == "table")
     where = f" in {vectors.name}" if vectors else ""
     sieve.drop(~np.isfinite(X).all(axis=1), f"its vector{where} holds a value that is not a finite number")
     return X

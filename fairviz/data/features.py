@@ -7,6 +7,7 @@ from fairviz.data import cells, limits, numerals
 from fairviz.data.recipe import Feature
 from fairviz.data.sieve import Sieve
 from fairviz.data.table import Table
+from fairviz.errors import InputError
 
 FEW = 20  # a column with words among so few numbers ("1", "2", "3+") holds categories
 
@@ -52,6 +53,31 @@ def fit_feature(sieve: Sieve, column: str, train: np.ndarray, missing: tuple[str
     if len(common) < (counts > 0).sum():
         sieve.notes.append(f'Only the {len(common)} commonest values of "{column}" became features.')
     return Feature(column, tuple(common.index))
+
+
+def check_seen(sieve: Sieve, feature: Feature, missing: tuple[str, ...]) -> None:
+    """A new value sets none of the indicators. A few are to be expected, but many mean another spelling."""
+    if feature.categories is None:
+        return
+    values = sieve.table.categories(feature.column, missing)[sieve.used].dropna()
+    new = values[cells.positions(values, feature.categories) < 0]
+    if not len(new):
+        return
+    if len(feature.categories) >= limits.CATEGORIES:  # training itself kept only the commonest
+        many = len(new) == len(values) >= limits.CATEGORIES
+    else:
+        few_kinds = len(feature.categories) <= FEW and len(new) >= 10
+        many = len(new) > len(values) * (0.2 if few_kinds else 0.5)
+    said = (
+        f'In {len(new):,} of {len(values):,} rows, "{feature.column}" holds a value that the model did not '
+        f"learn: {cells.quoted(new.remove_unused_categories().categories)}."
+    )
+    if many:
+        raise InputError(
+            f"{said} It knows {cells.quoted(feature.categories)}. Write the values as in training, or leave "
+            "a cell empty where none fits."
+        )
+    sieve.notes.append(f"{said} Each counts as an empty cell.")
 
 
 def feature_names(features: tuple[Feature, ...]) -> tuple[str, ...]:

@@ -11,12 +11,14 @@ from fairviz.data.encoding import build_matrix, rows_of
 from fairviz.data.labelled_arguments import labelled_arguments
 from fairviz.data.labelled_choices import LabelledChoices
 from fairviz.data.labelled_roles import propose_labelled, text_column
+from fairviz.data.outputs import Outputs, check_not_confidence, find_outputs, which_prediction
+from fairviz.data.predictions import read_predictions
 from fairviz.data.readers import read_table
 from fairviz.data.recipe import Encoding, Feature, Kind
 from fairviz.data.sieve import Sieve
 from fairviz.data.source import Source, digest_of, identities
 from fairviz.data.table import Table
-from fairviz.data.vectors import read_vectors
+from fairviz.data.vectors import Vectors, read_vectors
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part, silent
 
@@ -34,42 +36,54 @@ def load_labelled(
     if vectors:
         found = read_vectors(vectors, given.array, given.id or "", given.decimal, part(progress, 0.4, 0.5))
     chosen = propose_labelled(table, given, found)
-    label, positive, missing = chosen.label or "", chosen.positive or "", chosen.missing
+    if not chosen.label:
+        raise InputError(f"Choose the label from {cells.quoted(table.columns, 20)} (--label).")
+    outcome = labels.outcome_of(table, chosen.label, chosen.positive, chosen.missing)
+    if chosen.prediction is None:
+        own = None if vectors or chosen.text else chosen.features
+        raise which_prediction(table, _spare_outputs(table, chosen, outcome), outcome, own)
     kind = _check_roles(table, chosen, vectors is not None)
-    columns = (chosen.text,) if chosen.text else chosen.features or ()
+    missing, columns = chosen.missing, (chosen.text,) if chosen.text else chosen.features or ()
 
     # First every step that can leave a row out, so that the split and all that is fitted see the final rows.
     sieve = Sieve(table)
-    y = labels.read_label(sieve, label, positive, missing)
-    labels.check_classes(y[sieve.kept()], label, positive, f"of {table.name}")
-    scores, hard = None, False
+    y = labels.read_label(sieve, outcome, missing)
+    labels.check_classes(y[sieve.kept()], outcome, f"of {table.name}")
+    predictions = None
     if chosen.prediction:
-        scores, hard = labels.read_predictions(sieve, chosen.prediction, label, positive, missing)
-    parts = splits.read_parts(sieve, chosen.split or "")
-    numeric = [each.column for each in chosen.attributes or () if attributes.is_binned(table, each)]
-    for column in numeric + [
-        name for name in columns if kind == "table" and features.is_numeric(table, name)
-    ]:
-        sieve.numbers(column, missing, gaps=True)
+        if not chosen.scores:
+            check_not_confidence(table, chosen.prediction, outcome.label)
+        predictions = read_predictions(sieve, chosen, outcome, y)
+    training = sieve.branch() if predictions else sieve  # an audit keeps the rows that only training loses
+    parts = splits.read_parts(training, chosen.split or "", strict=not predictions)
     encoding = Encoding(
         kind, 0, (), tuple(map(Feature, columns)), chosen.text_model, chosen.id or None, missing
     )
-    X = None
-    if kind not in ("none", "table"):
-        X = build_matrix(sieve, encoding, found, chosen.id or "", part(progress, 0.5, 0.95))
+    X = _read_features(training, encoding, found, part(progress, 0.5, 0.95))
     kept = sieve.kept()
-    labels.check_classes(y[kept], label, positive, f"that can be used in {table.name}")
+    labels.check_classes(y[kept], outcome, f"that can be used in {table.name}")
 
-    ids = table.texts(chosen.id)[kept] if chosen.id else None
     people = splits.people_codes(table.texts(chosen.person)[kept]) if chosen.person else np.arange(len(kept))
-    parts, split_notes = splits.complete(parts[kept], y[kept], people, chosen.split_seed)
+    parts = np.where(training.used, parts, -1)[kept]
+    parts, split_notes = splits.complete(parts, y[kept], people, chosen.split_seed)
     train, dev, test = (np.flatnonzero(parts == i) for i in range(3))
-    if kind != "none":
-        sieve.notes += split_notes
-        for name, rows in zip(splits.PARTS, (train, dev, test), strict=True):
-            labels.check_classes(y[kept[rows]], label, positive, f"of the {len(rows):,} in the {name} split")
+    untrainable = ""
+    try:
+        if kind != "none":
+            training.kept()
+            for name, rows in zip(splits.PARTS, (train, dev, test), strict=True):
+                labels.check_classes(y[kept[rows]], outcome, f"of the {len(rows):,} in the {name} split")
+            if kind == "table":
+                encoding, X = _fit_features(training, encoding, kept[train], part(progress, 0.5, 0.95))
+            sieve.notes += split_notes
+    except InputError as error:
+        if not predictions:
+            raise
+        untrainable = f"No model can be trained on the rows that have a prediction. {error}"
+        sieve.notes.append(untrainable)
+        kind, X, columns, encoding = "none", None, (), replace(encoding, kind="none", features=())
 
-    fit_on = kept if kind == "none" else kept[train]
+    fit_on = kept if predictions else kept[train]  # so that an audit's bins do not depend on the features
     groupings = tuple(
         attributes.fit_grouping(sieve, each, fit_on, missing) for each in chosen.attributes or ()
     )
@@ -77,68 +91,92 @@ def load_labelled(
         {g.column: attributes.apply_grouping(sieve, g, missing) for g in groupings}, kept
     )
     attributes.check_groups(Z)
-    if kind == "table":
-        fitted = tuple(features.fit_feature(sieve, column, fit_on, missing) for column in columns)
-        encoding = replace(encoding, features=fitted)
-        X = build_matrix(sieve, encoding, None, "", part(progress, 0.5, 0.95))
-        if len(sieve.kept()) < len(kept) or not X.shape[1]:
-            raise InputError(
-                f"The features of {table.name} cannot be scaled: some values are absurdly far out."
-            )
     width = 0 if X is None else X.shape[1]
     names = features.feature_names(encoding.features)
-    sieve.notes += _notes(table, chosen, kind, width)
+    sieve.notes += _notes(table, chosen, outcome, kind, width)
     sieve.notes += [
         f'"{name}" is missing in {count:,} rows. They count in every group that does not name it.'
         for name, count in Z.isna().sum().items()
         if count
     ]
+    audit_only = np.flatnonzero(sieve.used & ~training.used)
+    if X is not None and audit_only.size:
+        X = np.where(training.used[:, None], X, np.float32("nan"))
+        sieve.notes.append(
+            f"Training leaves out {audit_only.size:,} of the rows that are audited, such as row "
+            f"{table.row_numbers[audit_only[0]]}: {training.reasons[audit_only[0]]}."
+        )
     return Labelled(
         name=table.name,
         digest=digest_of(identities(source, vectors), chosen.to_dict()),
-        about=f'{len(kept):,} rows of {table.name}; in {y[kept].mean():.0%}, "{label}" is "{positive}".',
+        about=f'{len(kept):,} rows of {table.name}; in {y[kept].mean():.0%}, "{outcome.label}" is "{outcome.positive}".',
         X=None if X is None else rows_of(X, kept),
         feature_names=names if kind in ("table", "columns") else tuple(f"dim_{i}" for i in range(width)),
         y=y[kept],
-        label=label,
-        positive=positive,
+        label=outcome.label,
+        positive=outcome.positive,
         Z=Z,
         train=train,
         dev=dev,
         test=test,
         encoding=replace(encoding, dimensions=width, attributes=groupings),
-        scores=None if scores is None else scores[kept],
-        hard_predictions=hard,
+        scores=predictions.values[kept] if predictions else None,
+        hard_predictions=bool(predictions and predictions.hard),
+        low_is_positive=bool(predictions and predictions.low_is_positive),
         people=people if len(np.unique(people)) < len(kept) else None,
         rows=sieve.rows(without=columns if kind == "columns" else ()),
         row_numbers=table.row_numbers[kept],
-        ids=ids,
+        ids=table.texts(chosen.id)[kept] if chosen.id else None,
         id_column=chosen.id or None,
         summary=sieve.summary(),
+        training_summary=training.summary() if X is not None and audit_only.size else None,
+        untrainable=untrainable,
         arguments=labelled_arguments(table, chosen, vectors, found),
     )
+
+
+def _read_features(
+    sieve: Sieve, encoding: Encoding, vectors: Vectors | None, progress: Progress
+) -> np.ndarray | None:
+    """Leave out the rows whose features cannot be read. Gives X, unless it has yet to be fitted."""
+    if encoding.kind not in ("none", "table"):
+        return build_matrix(sieve, encoding, vectors, encoding.id_column or "", progress)
+    for each in encoding.features:
+        if features.is_numeric(sieve.table, each.column):
+            sieve.numbers(each.column, encoding.missing, gaps=True)
+    return None
+
+
+def _fit_features(
+    sieve: Sieve, encoding: Encoding, train: np.ndarray, progress: Progress
+) -> tuple[Encoding, np.ndarray]:
+    fitted = (features.fit_feature(sieve, each.column, train, encoding.missing) for each in encoding.features)
+    encoding, usable = replace(encoding, features=tuple(fitted)), sieve.used.sum()
+    X = build_matrix(sieve, encoding, None, "", progress)
+    if sieve.used.sum() < usable or not X.shape[1]:
+        raise InputError(
+            f"The features of {sieve.table.name} cannot be scaled: some values are absurdly far out."
+        )
+    return encoding, X
+
+
+def _spare(table: Table, chosen: LabelledChoices) -> list[str]:
+    """The columns that have no role."""
+    roles = (chosen.label, chosen.text, chosen.prediction, chosen.split, chosen.id, chosen.person)
+    used = {*roles, *(chosen.features or ()), *(each.column for each in chosen.attributes or ())}
+    return [name for name in table.columns if name not in used]
+
+
+def _spare_outputs(table: Table, chosen: LabelledChoices, outcome: labels.Outcome) -> Outputs:
+    taken = set(table.columns) - set(_spare(table, chosen))
+    return find_outputs(table, taken, chosen.features or (), outcome.label, outcome)
 
 
 def _check_roles(table: Table, chosen: LabelledChoices, has_vectors: bool) -> Kind:
     """Refuse choices that cannot work, before any long step. Says where X comes from."""
     columns = chosen.features or ()
-    if not chosen.label:
-        raise InputError(f"Choose the label from {cells.quoted(table.columns, 20)} (--label).")
-    values = labels.classes(table, chosen.label, chosen.missing).categories
-    if chosen.positive is not None and chosen.positive not in values:
-        raise InputError(
-            f'No row has "{chosen.positive}" in "{chosen.label}", so there are no positives. '
-            f"Its values are {cells.quoted(values, 10)}."
-        )
-    if chosen.positive is None:
-        if len(values) < 2:
-            held = f"only {cells.quoted(values)}" if len(values) else "nothing"
-            raise InputError(
-                f'The label "{chosen.label}" holds {held}. It needs two classes, with some positives.'
-            )
-        raise InputError(
-            f'Say which value of "{chosen.label}" is positive (--positive): {cells.quoted(values, 10)}.'
-        )
+    if chosen.prediction == chosen.label:
+        raise InputError(f'"{chosen.label}" is the label, so it cannot also be the predictions.')
     if chosen.label in (*columns, chosen.text, *(each.column for each in chosen.attributes or ())):
         raise InputError(f'"{chosen.label}" is the label, so it cannot also be a feature or an attribute.')
     attributes.check_attributes(table, chosen.attributes or ())
@@ -174,12 +212,15 @@ def _check_roles(table: Table, chosen: LabelledChoices, has_vectors: bool) -> Ki
     return "table" if chosen.scale else "columns"
 
 
-def _notes(table: Table, chosen: LabelledChoices, kind: Kind, width: int) -> list[str]:
+def _notes(
+    table: Table, chosen: LabelledChoices, outcome: labels.Outcome, kind: Kind, width: int
+) -> list[str]:
     """Say what the model will and will not see."""
     columns, protected = chosen.features or (), [each.column for each in chosen.attributes or ()]
-    notes = [f'The split comes from "{chosen.split}".'] if chosen.split else []
+    notes = [f'The predictions come from "{chosen.prediction}".'] if chosen.prediction else []
     if kind == "none":
-        return [*notes, f'The predictions come from "{chosen.prediction}".']
+        return notes
+    notes += [f'The split comes from "{chosen.split}".'] if chosen.split else []
     if kind == "text":
         notes.append(
             f'The features are {width:,} dimensions of "{chosen.text}", embedded by {chosen.text_model}.'
@@ -193,18 +234,12 @@ def _notes(table: Table, chosen: LabelledChoices, kind: Kind, width: int) -> lis
         if seen
         else "The protected attributes are not among the features."
     )
-    used = {
-        *columns,
-        *protected,
-        chosen.label,
-        chosen.text,
-        chosen.prediction,
-        chosen.split,
-        chosen.id,
-        chosen.person,
-    }
-    if spare := [name for name in table.columns if name not in used]:
+    if spare := _spare(table, chosen):
         notes.append(f"Not used: {cells.quoted(spare, 12)}.")
+    if kind == "table" and (outputs := _spare_outputs(table, chosen, outcome).columns):
+        notes.append(
+            f"What looks like a model's output is no feature unless you choose it: {cells.quoted(outputs)}."
+        )
     for name in (*spare, *columns) if kind == "table" else ():
         if name not in protected and (original := copied(table, name, chosen.label or "", protected)):
             fate = "yet it is a feature" if name in columns else "so it is no feature unless you choose it"

@@ -26,9 +26,8 @@ def labelled_arguments(
     words += option("attributes", join_names(each.column for each in attributes))
     for each in attributes:
         if each.cuts is not None:
-            words += option(
-                "cuts", f"{each.column}={','.join(str(cut).removesuffix('.0') for cut in each.cuts)}"
-            )
+            cuts = ",".join(str(cut).removesuffix(".0") for cut in each.cuts)
+            words += option("cuts", f"{each.column}{'>=' if each.cut_above else '='}{cuts}")
         if each.keep:
             words += option("keep", f"{each.column}={join_names(each.keep)}")
         if each.pool_below:
@@ -41,7 +40,11 @@ def labelled_arguments(
         words += option("features", runs(table, chosen.features))
         words += [] if proposed("scale") == chosen.scale else ["--scale" if chosen.scale else "--no-scale"]
     for field in ("prediction", "split", "id", "person"):
-        if getattr(chosen, field) or proposed(field):
+        if getattr(chosen, field) or proposed(field) != "":
             words += option(field, getattr(chosen, field))
+    words += [] if chosen.flip is None else ["--flip" if chosen.flip else "--no-flip"]
+    words += option("predicted-positive", join_names(chosen.predicted_positive) or None)
+    for field in ("scores", "skip_unclear", "allow_constant"):
+        words += [f"--{field.replace('_', '-')}"] if getattr(chosen, field) else []
     words += option("missing", join_names(chosen.missing) or None)
     return (*words, *option("split-seed", chosen.split_seed or None))

@@ -15,12 +15,13 @@ class Attribute:
     cuts: tuple[float, ...] | None = None  # () makes each number a group of its own
     keep: tuple[str, ...] = ()  # pool every other value
     pool_below: int = 0  # pool values that have fewer rows than this
+    cut_above: bool = False  # a number equal to a cut goes in the bin above it, as in "0.5 or more"
 
 
 @dataclass(frozen=True, kw_only=True)
 class LabelledChoices(Reading):
     label: str | None = None
-    positive: str | None = None
+    positive: str | None = None  # a value of the label, or a cut of its numbers such as ">=0.5"
     attributes: tuple[Attribute, ...] | None = None
     features: tuple[str, ...] | None = None  # columns, or one column of lists
     scale: bool | None = None  # False keeps numeric features in their units, as vectors
@@ -28,6 +29,11 @@ class LabelledChoices(Reading):
     text_model: str | None = None
     array: str | None = None  # which matrix of the vectors file
     prediction: str | None = None
+    flip: bool | None = None  # whether the predictions run backwards; None asks if they seem to
+    predicted_positive: tuple[str, ...] = ()  # the predictions that mean positive; all others mean negative
+    scores: bool = False  # the predictions are scores, though they look like classes or codes
+    skip_unclear: bool = False  # leave out rows whose prediction is neither a class nor a score
+    allow_constant: bool = False  # the predictions may be the same for everyone
     split: str | None = None
     id: str | None = None
     person: str | None = None  # rows that share this stay in one split

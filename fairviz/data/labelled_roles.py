@@ -1,6 +1,7 @@
 """A proposed role for each column of a labelled table."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +10,10 @@ from fairviz.data import cells, labels, limits, roles
 from fairviz.data.copies import copied
 from fairviz.data.features import why_unusable
 from fairviz.data.labelled_choices import Attribute, LabelledChoices
+from fairviz.data.outputs import find_outputs, is_pipeline_label, propose_prediction
 from fairviz.data.table import WIDE, Table
 from fairviz.data.vectors import Vectors, matching_column
+from fairviz.errors import InputError
 
 
 def propose_labelled(
@@ -18,7 +21,7 @@ def propose_labelled(
 ) -> LabelledChoices:
     """Fill in every choice left as None, and spell the others as the table does.
 
-    Only `positive` may stay None, when the label's values do not show which it is.
+    Only `positive` and `prediction` may stay None, when the file does not show which it is.
     """
     given = choices or LabelledChoices()
     taken = {
@@ -42,15 +45,19 @@ def propose_labelled(
         given.person, (name for name in roles.named(table, "person") if table.count_distinct(name) < table.n)
     )
     label = pick(given.label, _labels(table))
-    predictions = sorted(
-        roles.named(table, "prediction"), key=lambda name: table.profile(name).kind != "number"
-    )
-    prediction = pick(given.prediction, predictions)
+    positive, outcome = _positive(table, label, given) if label else None, None
+    with suppress(InputError):  # loading will say what is wrong
+        outcome = labels.outcome_of(table, label, positive, given.missing) if label else None
+    prediction = given.prediction and table.find(given.prediction)
     attributes = given.attributes
     if attributes is None:
-        attributes = _attributes(table, taken)
+        attributes = _attributes(table, {*taken, *find_outputs(table, taken, asked, label, outcome).columns})
     attributes = tuple({table.find(each.column): _spelt(table, each) for each in attributes}.values())
     taken.update(each.column for each in attributes)
+    outputs = find_outputs(table, taken, asked, label, outcome)
+    taken.update(outputs.columns)
+    if prediction is None:
+        prediction = propose_prediction(table, outputs, outcome)
     text = pick(given.text, _texts(table) if given.text_model and not asked and not vectors else ())
     features = asked
     if given.features is None and not text and not vectors:
@@ -59,7 +66,7 @@ def propose_labelled(
         given,
         sheet=table.sheet if len(table.sheets) > 1 else None,
         label=label,
-        positive=_positive(table, label, given) if label else None,
+        positive=positive,
         attributes=attributes,
         features=features,
         scale=not _are_vectors(table, features) if given.scale is None and features else given.scale,
@@ -94,13 +101,15 @@ def _labels(table: Table) -> list[str]:
     named = [
         name for role in ("label", "likely label") for name in roles.named(table, role) if classes(name) <= 50
     ]
+    named += [name for name in roles.named(table, "label", "number") if name not in named]  # to be cut
+    named.sort(key=lambda name: is_pipeline_label(table, name))
     other = [name for name in reversed(table.columns) if 2 <= classes(name) <= 50]
     other.sort(key=lambda name: (roles.sounds_like(name, "attribute"), classes(name) > 2))
     return [name for name in named + other if not roles.sounds_like(name, "prediction")]
 
 
 def _positive(table: Table, label: str, given: LabelledChoices) -> str | None:
-    if table.count_distinct(label) > limits.CLASSES:
+    if table.count_distinct(label) > limits.CLASSES or labels.is_measured(table, label):
         return given.positive
     values = labels.classes(table, label, given.missing)
     if given.positive is None:

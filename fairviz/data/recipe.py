@@ -12,14 +12,16 @@ Kind = Literal["none", "table", "columns", "lists", "file", "text"]
 class Grouping:
     """How one column becomes a protected attribute.
 
-    With `cuts`, `values` names the bins, and a number equal to a cut falls in the bin below it.
-    Otherwise `values` are the spellings seen in training, and `other` names the pool of all the rest.
+    `values` names the bins between the `cuts`, if any, and then each spelling that is a group of its own.
+    `other` names the pool of all the rest.
     """
 
     column: str
     values: tuple[str, ...]
     cuts: tuple[float, ...] = ()
     other: str | None = None
+    cut_above: bool = False  # a number equal to a cut falls in the bin above it, and not the one below
+    pooled: tuple[str, ...] | None = ()  # the values seen in the pool; None where that was not recorded
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Encoding:
     text_model: str | None = None
     id_column: str | None = None
     missing: tuple[str, ...] = ()
+    cut_texts: bool = False  # embed only as much of a text as the model takes at once
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

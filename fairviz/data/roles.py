@@ -15,6 +15,10 @@ PEOPLE = (
     "|bevölkerung|habitants|habitantes|abitanti|inwoners|poblaci[oó]n|popula[cç][aã]o|popolazione"
 )
 NO_RATE = r"^(?!.*\b(density|pct|percent|share|rate|per|change|growth|rank|class|code|id)\b)"
+MODEL = (
+    r"\b(model|clf|classifier|ml|ai|algo|algorithm|xgb|xgboost|lgb|lgbm|lightgbm|catboost|gbm|gbdt|rf|forest|lr"
+    r"|logreg|glm|svm|svc|knn|nn|mlp|cnn|lstm|bert|roberta|gpt|llm|ensemble|sigmoid|softmax)\b"
+)
 
 # Each pattern is searched in the column's name, written as lower-case words with single spaces.
 NAMES = {
@@ -24,8 +28,9 @@ NAMES = {
     "label": r"^(y|label|labels|target|class|outcome|species|gold|truth|actual|y true|ground truth)$"
     r"|\b(label|target)$|^label\b",
     "likely label": r"^(income|hired|approved|admitted|toxic|emotion|sentiment|default|survived|result)$",
-    "prediction": r"\b(pred|preds|predicted|prediction|predictions|prob|proba|probability|logit|yhat|y hat)\b"
-    r"|^(y )?scores?\b|\b(model|risk|decile) score$",
+    "prediction": r"\b(preds?|predict|predicted|predictions?|probs?|probas?|probability|logits?|[yp] ?hat|ypred)\b"
+    r"|^(y )?scores?\b|\b(risk|decile) score$|^decision function$"
+    rf"|{MODEL}.* (scores?|outputs?|out|risk|decision|margin)$",
     "attribute": r"\b(sex|gender|race|ethnicity|ethnic|age|religion|nationality|country|disability|dialect"
     r"|geschlecht|alter)\b",
     "person": r"^(person|respondent|user|author|patient|subject|participant|speaker|customer)( id| no)?$",
@@ -53,7 +58,7 @@ SPLITS = {
 @lru_cache(20_000)
 def words(name: str) -> str:
     """A name as lower-case words: TotPop90 gives tot pop 90."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", name)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)", " ", name)
     return " ".join(re.findall(r"[^\W_]+|#", cells.key(spaced)))
 
 

@@ -1,6 +1,7 @@
 """Which rows are used, and why each of the others is left out."""
 
 from collections.abc import Callable
+from copy import copy
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,12 @@ class Sieve:
         self.used = np.ones(table.n, bool)
         self.used[list(self.reasons)] = False
 
+    def branch(self) -> "Sieve":
+        """A sieve for a job that needs more of each row. It shares the notes."""
+        other = copy(self)
+        other.reasons, other.used = dict(self.reasons), self.used.copy()
+        return other
+
     def drop(self, rows: np.ndarray, reason: str | Callable[[int], str]) -> None:
         for position in np.flatnonzero(rows & self.used).tolist():
             self.reasons[position] = reason if isinstance(reason, str) else reason(position)
@@ -31,14 +38,18 @@ class Sieve:
         """The column's numbers. Rows without one are left out; with `gaps`, missing ones stay, as NaN."""
         values = self.table.numbers(column)
         if missing:
-            marks = pd.to_numeric(pd.Series(missing), errors="coerce").to_numpy(float)
-            values = np.where(np.isin(values, marks), np.nan, values)
+            values = np.where(self.marked(column, missing), np.nan, values)
         bad = ~np.isfinite(values)
         if gaps and bad.any():
             absent = {"", *cells.PLACEHOLDERS, *map(cells.key, missing)}
             bad[bad] = [cells.key(each) not in absent for each in self.table.texts(column)[bad]]
         self.drop_unread(column, bad)
         return values
+
+    def marked(self, column: str, missing: tuple[str, ...]) -> np.ndarray:
+        """The rows whose number, such as -999, is listed as missing."""
+        marks = pd.to_numeric(pd.Series(missing, dtype=object), errors="coerce").dropna().to_numpy(float)
+        return np.isin(self.table.numbers(column), marks) if marks.size else np.zeros(self.table.n, bool)
 
     def drop_unread(self, column: str, rows: np.ndarray) -> None:
         if rows.any():

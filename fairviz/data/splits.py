@@ -12,18 +12,19 @@ PARTS = ("train", "dev", "test")
 HELD_OUT = 0.2  # of the training rows, for each part that the file lacks
 
 
-def read_parts(sieve: Sieve, column: str) -> np.ndarray:
-    """0, 1 or 2 for each row of the table."""
+def read_parts(sieve: Sieve, column: str, strict: bool) -> np.ndarray:
+    """0, 1 or 2 for each row of the table. An unknown part is refused if `strict`, and else left out."""
     if not column:
         return np.zeros(sieve.table.n, int)
     values = sieve.table.categories(column)
     found = cells.positions(values, SPLITS)
-    if (unknown := np.flatnonzero((found < 0) & ~values.isna() & sieve.used)).size:
+    if strict and (unknown := np.flatnonzero((found < 0) & ~values.isna() & sieve.used)).size:
         raise InputError(
             f'Row {sieve.table.row_numbers[unknown[0]]} has "{values[unknown[0]]}" in the split column '
             f'"{column}", which may hold only train, dev (or valid, validation) and test.'
         )
-    sieve.drop(found < 0, f'the split "{column}" is empty')
+    sieve.drop(values.isna(), f'the split "{column}" is empty')
+    sieve.drop(found < 0, lambda i: f'the split "{column}" is "{values[i]}", and not train, dev or test')
     return np.array(list(SPLITS.values()))[found]
 
 

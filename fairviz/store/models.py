@@ -4,7 +4,7 @@ The arrays are the model's. The metadata key "fairviz" holds JSON with the forma
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from fairviz.debias import Model
 from fairviz.errors import InputError
 from fairviz.store import exports, files
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +64,12 @@ class SavedModel:
         files.write(path, self.to_bytes())
 
 
+def _from_version_1(encoding: Encoding) -> Encoding:
+    """Those models read only the start of a long text, and did not record which values they pooled."""
+    attributes = tuple(replace(each, pooled=None) for each in encoding.attributes)
+    return replace(encoding, cut_texts=True, attributes=attributes)
+
+
 def load_model(path: str | Path) -> SavedModel:
     """Open a model that a page or a command saved."""
     try:
@@ -74,9 +80,10 @@ def load_model(path: str | Path) -> SavedModel:
                     f"{path} was saved by a newer fairviz (format {header['version']}). Upgrade to open it."
                 )
             model = Model.from_parts({name: file.get_tensor(name) for name in file.keys()}, header["model"])  # noqa: SIM118
-        return SavedModel(
-            header["name"], model, Encoding.from_dict(header["encoding"]), header["label"], header["positive"]
-        )
+        encoding = Encoding.from_dict(header["encoding"])
+        if header["version"] == 1:
+            encoding = _from_version_1(encoding)
+        return SavedModel(header["name"], model, encoding, header["label"], header["positive"])
     except (SafetensorError, OSError, KeyError, TypeError, json.JSONDecodeError):
         raise InputError(
             f"{path} is not a whole fairviz model. Give the file that --save or a page wrote."

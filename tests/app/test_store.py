@@ -17,11 +17,23 @@ SAVED = Path(__file__).parent / "saved"
 @pytest.mark.parametrize("model", sorted(SAVED.glob("*.fairviz")), ids=lambda path: path.stem)
 def test_models_saved_by_each_release_still_give_their_answers(model):
     """Add files for each new format version. Never regenerate the old ones."""
-    rows = pd.read_csv(SAVED / "rows.csv", dtype={"id": str})
+    rows = pd.read_csv(
+        SAVED / ("texts.csv" if model.stem.endswith("text") else "rows.csv"), dtype={"id": str}
+    )
     expected = pd.read_csv(model.with_suffix(".csv"))
     result = fairviz.load_model(model).predict(rows)
     np.testing.assert_allclose(result.score, expected.score, rtol=1e-4, atol=1e-5)
     assert list(result.prediction) == list(expected.prediction)
+
+
+@pytest.mark.parametrize("name", ["v1-thresholds", "v2-thresholds"])
+def test_group_thresholds_refuse_values_never_seen(name, command):
+    rows = pd.read_csv(SAVED / "rows.csv").replace({"man": "M", "woman": "F"})
+    with pytest.raises(fairviz.InputError, match='"F", "M", which the model never saw'):
+        fairviz.load_model(SAVED / f"{name}.fairviz").predict(rows)
+    rows.to_csv("new.csv", index=False)
+    assert '"F", "M"' in command("apply", SAVED / f"{name}.fairviz", "new.csv", "--out", "a.csv", status=2)
+    assert not Path("a.csv").exists()
 
 
 def test_a_newer_or_cut_model_is_refused_in_words(tmp_path):

@@ -48,6 +48,9 @@ def parse(add, words):
         {"prediction": "", "split": "", "id": "", "split_seed": 3, "missing": ("-", "NA")},
         {"features": ("pay.. per year", "--sex", "e3"), "person": "id", "header_row": 1, "decimal": "point"},
         {"scale": True},
+        {"flip": True, "scores": True, "skip_unclear": True, "allow_constant": True},
+        {"prediction": "job", "predicted_positive": ("nurse", "clerk"), "flip": False},
+        {"label": "age", "positive": ">=40", "attributes": (Attribute("e0", (0.5,), cut_above=True),)},
         {"vectors": "-v.npy"},
         {
             "attributes": (

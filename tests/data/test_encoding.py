@@ -1,6 +1,7 @@
 """New rows are encoded exactly as the training rows were."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -33,12 +34,39 @@ def test_a_table_without_its_label(rows):
 
 def test_new_values_and_absent_attributes():
     encoding = saved(load(FRAME, attributes=ATTRIBUTES))
-    new = encode(encoding, NEW.assign(region="Mars", sex="Other sex", job="pilot"))
+    new = encode(encoding, NEW.assign(region="Mars", sex="Other sex", job=["pilot", *NEW.job[1:]]))
     assert new.Z.iloc[0, 1:].tolist() == ["Other", "Other sex"]
-    assert not new.X[:, :3].any()
+    assert new.X[:, :3].sum(axis=1).tolist() == [0] + [1] * 8 and "pilot" in new.summary.notes[-1]
     assert encode(encoding, NEW.drop(columns="sex")).Z is None
     with pytest.raises(InputError, match='no column "sex"'):
         encode(encoding, NEW.drop(columns="sex"), need_attributes=True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        ({"sex": NEW.sex.str[0]}, '"F", "M"'),
+        ({"region": "Mars"}, '"Mars"'),
+        ({"age": "refused"}, '"refused"'),
+    ],
+)
+def test_thresholds_refuse_an_attribute_value_never_seen(changes, named):
+    encoding = saved(load(FRAME, attributes=ATTRIBUTES))
+    with pytest.raises(InputError, match=f"{named}, which the model never saw"):
+        encode(encoding, NEW.assign(**changes), need_attributes=True)
+
+
+def test_thresholds_take_pooled_worded_and_empty_values():
+    rows = NEW.head(3).assign(region=["none", "Other", None], age=["70+", "<18", "unknown"])
+    encoding = saved(load(FRAME, attributes=(Attribute("age", (40,)), ATTRIBUTES[1])))
+    Z = encode(encoding, rows, need_attributes=True).Z.astype(object).fillna("")
+    assert Z.to_numpy().tolist() == [["over 40", "Other"], ["40 or under", "Other"], ["", ""]]
+
+
+@pytest.mark.parametrize("jobs", [FRAME.job.str[0], FRAME.job.replace("nurse", "RN")])
+def test_a_feature_in_another_spelling_is_refused(jobs):
+    with pytest.raises(InputError, match='"job" holds a value that the model did not learn'):
+        encode(saved(load(FRAME)), FRAME.assign(job=jobs))
 
 
 @pytest.mark.parametrize(
@@ -78,3 +106,24 @@ def test_text_is_embedded_with_progress():
     new = encode(saved(data), frame[["bio"]].head(5), progress=lambda share, doing: said.append(doing))
     np.testing.assert_allclose(new.X, data.X[:5], atol=1e-5)
     assert any("Embedding" in each for each in said)
+
+
+def test_a_long_text_is_embedded_whole():
+    from sentence_transformers import SentenceTransformer
+
+    name, start = "sentence-transformers/all-MiniLM-L6-v2", "The weather was mild that day. " * 40
+    texts = [
+        start + "She scored a goal in the football match. " * 90,
+        start + "Bake the cake. " * 200,
+        "Short.",
+    ]
+    data = load(FRAME.assign(bio=texts + ["Football."] * 117), text="bio", text_model=name)
+    cut = SentenceTransformer(name).encode(texts)
+    assert cut[0] @ cut[1] > 0.999 and data.X[0] @ data.X[1] < 0.6
+    assert data.X[0] @ data.X[3] > cut[0] @ data.X[3] + 0.1
+    np.testing.assert_allclose(np.linalg.norm(data.X, axis=1), 1, atol=1e-5)
+    np.testing.assert_allclose(data.X[2], cut[2], atol=1e-6)
+    assert any('In 2 of the rows, "bio" is longer' in note for note in data.summary.notes)
+    rows = pd.DataFrame({"bio": texts})
+    np.testing.assert_allclose(encode(saved(data), rows).X, data.X[:3], atol=1e-6)
+    np.testing.assert_allclose(encode(replace(data.encoding, cut_texts=True), rows).X, cut, atol=1e-6)

@@ -8,6 +8,7 @@ import pytest
 
 from fairviz import InputError
 from fairviz.data import Attribute, LabelledChoices, propose_labelled, read_table
+from fairviz.errors import Question
 from tests.data.samples import csv, load, npy, people, reasons, vectors
 
 FRAME = people()
@@ -170,3 +171,83 @@ def test_near_copies_of_the_label_or_an_attribute_are_no_features_unasked():
         assert any(f'"{copy}" says much the same as "{attribute}"' in note for note in data.summary.notes)
     notes = load(frame, features=("started", "salary")).summary.notes
     assert '"started" says much the same as "hired", yet it is a feature.' in notes
+
+
+SHARES = FRAME.assign(hired=[0, 0.2, 0.4, 0.5, 0.8, 1] * 20)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "values"),
+    [
+        (">=0.5", "0.5 or more", {0.5, 0.8, 1}),
+        ("0.5 or more", "0.5 or more", {0.5, 0.8, 1}),
+        ("> 0,5", "over 0.5", {0.8, 1}),
+        ("<0.4", "under 0.4", {0, 0.2}),
+        ("=1", "1", {1}),
+    ],
+)
+def test_a_fractional_label_takes_a_cut(typed, words, values):
+    data = load(SHARES, positive=typed)
+    assert data.positive == words and data.y.tolist() == SHARES.hired.isin(values).tolist()
+
+
+@pytest.mark.parametrize(
+    ("positive", "offered"), [(None, [">=0.5"]), ("1", [">=0.5", "=1"]), ("0", ["<0.5", "=0"])]
+)
+def test_a_fractional_label_is_not_cut_unasked(positive, offered):
+    with pytest.raises(Question) as asked:
+        load(SHARES, positive=positive)
+    assert [each.choices["positive"] for each in asked.value.answers] == offered
+
+
+def test_whole_numbers_take_a_cut_and_a_class_may_look_like_one():
+    np.testing.assert_array_equal(load(FRAME, label="age", positive="65+").y, FRAME.age >= 65)
+    np.testing.assert_array_equal(load(FRAME.assign(hired=np.where(Y, ">50", "<=50")), positive=">50").y, Y)
+
+
+def test_shares_of_an_identity_are_cut_at_a_half_or_more():
+    frame = FRAME.assign(female=[0, 0, 0, 0.2, 0.5, 1] * 20)
+    groups = np.where(frame.female >= 0.5, "0.5 or more", "under 0.5").tolist()
+    for attribute in ("female", Attribute("female", (0.5,), cut_above=True)):
+        assert load(frame, attributes=(attribute,)).Z.female.tolist() == groups
+    assert load(frame, attributes=(Attribute("female", (0.5,)),)).Z.female[4] == "0.5 or under"
+
+
+def test_a_worded_number_is_a_bin_or_a_group():
+    low, middle, high = "30 or under", "over 30 to 50", "over 50"
+    worded = {"70+": high, ">50": high, "80 or older": high, "<18": low, "Under 18": low, "18-24": low}
+    worded |= {"35 to 44": middle, "40 years": middle, "25–34": "25–34", "50+": "50+", "refused": "refused"}
+    frame = FRAME.assign(age=[*worded, *FRAME.age[len(worded) :]])
+    data = load(frame, attributes=(Attribute("age", (30, 50)),))
+    assert data.n == 120 and data.Z.age[: len(worded)].tolist() == list(worded.values())
+
+
+@pytest.mark.parametrize(("word", "oldest", "groups"), [("70+", 70, 3), ("refused", 35, 4)])
+def test_worded_ages_drop_nobody(word, oldest, groups):
+    frame = people(600)
+    data = load(frame.assign(age=frame.age.astype(str).where(frame.age < oldest, word)), attributes=("age",))
+    assert data.n == 600 and data.Z.age.nunique() == groups and data.Z.age.notna().all()
+
+
+def test_an_audit_keeps_the_rows_that_only_training_loses():
+    frame = FRAME.astype({"salary": str}).assign(pred=Y, split=["train", "dev", "test"] * 40)
+    frame.loc[3, "salary"], frame.loc[4, "split"], frame.loc[5, "split"] = "<1", "", "holdout"
+    frame.loc[6, "hired"] = ""
+    data, alone = (load(frame, attributes=("age",), split="split", features=each) for each in (None, ()))
+    assert list(reasons(data)) == list(reasons(alone)) == [8] and data.Z.equals(alone.Z)
+    assert sorted({*range(119)} - {*data.train, *data.dev, *data.test}) == [3, 4, 5]
+    trained = data.for_training
+    assert list(reasons(trained)) == [5, 6, 7, 8] and trained.n == len(trained.Z) == len(trained.rows) == 116
+    np.testing.assert_array_equal(trained.X[trained.dev], data.X[data.dev])
+    assert np.isfinite(trained.X).all()
+    X = vectors()
+    X[2] = np.nan
+    assert load(FRAME.assign(pred=Y), npy(X)).n == 120
+
+
+@pytest.mark.parametrize("changes", [{"hired": ["yes"] + ["no"] * 119}, {"split": ["dev", "test"] * 60}])
+def test_a_split_that_cannot_train_stops_no_audit(changes):
+    data = load(FRAME.assign(pred=Y, **changes))
+    assert data.n == 120 and data.X is None
+    with pytest.raises(InputError, match=r"No model can be trained.*split"):
+        _ = data.for_training

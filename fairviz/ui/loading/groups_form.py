@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from fairviz.data import Attribute
+from fairviz.data.spans import written
 from fairviz.ui import session
 from fairviz.ui.loading.draft import Draft
 from fairviz.ui.loading.fields import field
@@ -35,7 +36,7 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
             attributes=tuple(changed if each == attribute else each for each in survey.chosen.attributes)
         )
 
-    column, cuts = attribute.column, _cuts_in_use(attribute)
+    column, (cuts, above) = attribute.column, _cuts_in_use(attribute)
     values = survey.values.get(column)  # None when there are too many to list
     numeric = survey.kinds[column] == "number" and (values is None or len(values) > 2)
     name, first, second = st.columns([2, 5, 3], vertical_alignment="center")
@@ -47,13 +48,13 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
                 st.multiselect,
                 "Cut at",
                 shown,
-                lambda words: change(cuts=_numbers(words)),
+                lambda words: change(cuts=_numbers(words), cut_above=above),
                 shown,
                 key=f"cuts.{column}",
                 accept_new_options=True,
                 select_all=False,
                 placeholder="No cuts: each number is a group",
-                help="Type a number to add a cut: 40 gives “40 or under” and “over 40”.",
+                help="Type a number to add a cut. Words such as 70+ join a bin if they lie wholly within it.",
             )
         else:
             field(
@@ -67,8 +68,21 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
                 placeholder="Every value",
                 help="Choose the values that stay groups of their own. The rest are pooled as “Other”.",
             )
-    if not cuts:
-        with second:
+    with second:
+        if cuts:
+            cut = written(cuts[0])
+            sides = {False: f"{cut} or under | over {cut}", True: f"under {cut} | {cut} or more"}
+            field(
+                st.selectbox,
+                "At a cut",
+                above,
+                lambda side: change(cuts=cuts, cut_above=bool(side)),
+                list(sides),
+                key=f"side.{column}",
+                format_func=sides.get,
+                help="Which bin a number goes in when it equals a cut.",
+            )
+        else:
             field(
                 st.number_input,
                 "Pool values rarer than",
@@ -87,10 +101,9 @@ def _numbers(words: list[str]) -> tuple[float, ...]:
     return tuple(sorted(float(word.replace(",", ".")) for word in plain))
 
 
-def _cuts_in_use(attribute: Attribute) -> tuple[float, ...]:
-    """The visitor's cuts, or else those that loading chose."""
-    if attribute.cuts is not None:
-        return attribute.cuts
+def _cuts_in_use(attribute: Attribute) -> tuple[tuple[float, ...], bool]:
+    """The visitor's cuts, or else those that loading chose; and whether a cut belongs to the bin above it."""
     own = session.desk("labelled").own
-    fitted = own.encoding.attributes if own else ()
-    return next((each.cuts for each in fitted if each.column == attribute.column), ())
+    fitted = [each for each in own.encoding.attributes if each.column == attribute.column] if own else []
+    source = fitted[0] if fitted and attribute.cuts is None else attribute
+    return source.cuts or (), source.cut_above

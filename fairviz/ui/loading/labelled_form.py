@@ -1,5 +1,7 @@
 """The form that gives each column of a labelled table its role."""
 
+from typing import Any
+
 import streamlit as st
 
 from fairviz.data import Attribute, LabelledChoices
@@ -9,6 +11,19 @@ from fairviz.ui.loading.draft import Draft
 from fairviz.ui.loading.fields import field
 from fairviz.ui.loading.work import Survey
 
+DIRECTIONS = {
+    "": "As the file shows",
+    "high": "High or yes means positive",
+    "low": "Low or no means positive",
+}
+UNANSWERED: dict[str, Any] = {  # what was said about one column of predictions does not hold for another
+    "flip": None,
+    "predicted_positive": (),
+    "scores": False,
+    "skip_unclear": False,
+    "allow_constant": False,
+}
+
 
 def form(draft: Draft, survey: Survey | None) -> None:
     if survey:
@@ -16,6 +31,9 @@ def form(draft: Draft, survey: Survey | None) -> None:
         fields.sheet(draft, survey)
         _outcome(draft, survey)
         features_form.form(draft, survey)
+        if survey.chosen.prediction:
+            with st.expander("How the predictions are read"):
+                _predictions(draft, survey)
         with st.expander("Bins and pooled values"):
             groups_form.form(draft, survey)
         with st.expander("Split, ID and repeated people"):
@@ -35,6 +53,7 @@ def _outcome(draft: Draft, survey: Survey) -> None:
             positive=None,
             features=features and tuple(name for name in features if name != label),
             attributes=kept and tuple(each for each in kept if each.column != label),
+            **UNANSWERED,
         )
 
     def protect(names: list[str]) -> None:
@@ -46,15 +65,7 @@ def _outcome(draft: Draft, survey: Survey) -> None:
             "Label", chosen.label, plain, relabel, "The true outcome, which a model tries to predict."
         )
     with positive:
-        help = "The outcome that it hurts to miss. Every other value counts as negative."
-        values = survey.values.get(chosen.label or "", [])
-        fields.column(
-            "Positive class",
-            chosen.positive,
-            values,
-            lambda value: draft.edit(label=chosen.label, positive=value or None),
-            help,
-        )
+        _positive(draft, survey)
     with protected:
         help = "Such as sex, age or race. Their values and combinations are the groups compared."
         options = [name for name in plain if name != chosen.label or name in attributes]
@@ -69,7 +80,76 @@ def _outcome(draft: Draft, survey: Survey) -> None:
         )
     with prediction:
         help = "Your own model's predictions or scores, to audit. Without them, fairviz trains a baseline."
-        fields.role(draft, survey, "prediction", "Predictions", help, "None")
+        fields.column(
+            "Predictions",
+            chosen.prediction,
+            plain,
+            lambda name: draft.edit(prediction=name, **UNANSWERED),
+            help,
+            "None",
+        )
+
+
+def _positive(draft: Draft, survey: Survey) -> None:
+    chosen: LabelledChoices = survey.chosen
+    label, help = (
+        chosen.label or "",
+        "The outcome that it hurts to miss. Every other value counts as negative.",
+    )
+    values = [">=0.5"] if survey.measured_label else survey.values.get(label, [])
+    if numeric := survey.kinds.get(label) == "number":
+        help += " Or type a cut, such as >=0.5."
+    field(
+        st.selectbox,
+        "Positive class",
+        chosen.positive,
+        lambda value: draft.edit(label=chosen.label, positive=value or None, **UNANSWERED),
+        list(dict.fromkeys([*values, *filter(None, [chosen.positive])])),
+        accept_new_options=numeric,
+        placeholder="Choose",
+        help=help,
+    )
+
+
+def _predictions(draft: Draft, survey: Survey) -> None:
+    chosen: LabelledChoices = survey.chosen
+    direction, meaning, switches = st.columns([3, 3, 4])
+    with direction:
+        field(
+            st.selectbox,
+            "Direction",
+            {None: "", False: "high", True: "low"}[chosen.flip],
+            lambda way: draft.edit(flip=way == "low" if way else None),
+            list(DIRECTIONS),
+            format_func=DIRECTIONS.get,
+            help="Flip a score in which a low number means positive, or answers that are the wrong way round.",
+        )
+    with meaning:
+        values = survey.values.get(chosen.prediction or "", [])
+        field(
+            st.multiselect,
+            "Values that predict positive",
+            list(chosen.predicted_positive),
+            lambda said: draft.edit(predicted_positive=tuple(said), scores=False),
+            list(dict.fromkeys([*values, *chosen.predicted_positive])),
+            select_all=False,
+            placeholder="As the file shows",
+            help="For predictions in other words than the label's, such as Medium and High. The rest are negative.",
+        )
+    with switches:
+        field(
+            st.toggle,
+            "Read them as scores, not classes",
+            chosen.scores,
+            lambda on: draft.edit(scores=on, predicted_positive=()),
+        )
+        field(
+            st.toggle,
+            "Leave out rows with an unclear prediction",
+            chosen.skip_unclear,
+            lambda on: draft.edit(skip_unclear=on),
+            help="Such as “abstain” among yes and no. Each row left out is listed.",
+        )
 
 
 def _bookkeeping(draft: Draft, survey: Survey) -> None:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fairviz import data
 from fairviz.data import Labelled, LabelledChoices, Places, Source
+from fairviz.data.labels import is_measured
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part
 
@@ -33,9 +34,10 @@ class Survey:
     top: pd.DataFrame
     edits: Any
     chosen: Any  # the edits, with every other role proposed
-    values: dict[str, list[str]] = field(default_factory=dict)  # of the label and the attributes
+    values: dict[str, list[str]] = field(default_factory=dict)  # of the label, predictions and attributes
     cost_columns: tuple[str, ...] = ()
     text_column: str = ""
+    measured_label: bool = False  # it holds amounts, so it takes a cut and not a class
     stale: bool = False  # its file has been replaced
 
     @property
@@ -61,13 +63,17 @@ def survey(files: Files, edits: Any, edited_for: tuple[str, ...] | None, progres
             if source := files.by_role.get("vectors"):
                 vectors = data.read_vectors(source, edits.array, edits.id or "", edits.decimal)
         chosen = data.propose_labelled(table, edits, vectors)
-        listed = [name for name in (chosen.label, *(each.column for each in chosen.attributes or ())) if name]
+        named = (chosen.label, chosen.prediction, *(each.column for each in chosen.attributes or ()))
+        listed = [name for name in named if name]
         values = {
             name: list(table.categories(name, edits.missing).categories)
             for name in listed
             if table.count_distinct(name) <= LISTED
         }
-        return Survey(kinds, table.sheets, top, edits, chosen, values, text_column=data.text_column(table))
+        measured = False
+        with suppress(InputError):
+            measured = bool(chosen.label) and is_measured(table, chosen.label or "")
+        return Survey(kinds, table.sheets, top, edits, chosen, values, (), data.text_column(table), measured)
     places, cost_columns = data.propose_places(table, edits), tuple[str, ...]()
     if costs := files.by_role.get("costs"):
         reading = data.reading_for("costs", costs, files.by_role["table"], places, [])

@@ -1,0 +1,221 @@
+"""Which columns a model wrote, and which of them to audit. None of them is a feature unasked.
+
+A name such as xgb_score or p_hat is proof enough. A name such as risk or toxicity_score needs values that
+fit, and even then only raises a question. A credit or test score measures the person, and stays a feature.
+"""
+
+import re
+import shlex
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairviz.data import cells, roles
+from fairviz.data.arguments import option, runs
+from fairviz.data.labels import NO, YES, Outcome
+from fairviz.data.predictions import SCORES, Predictions, at_face_value, class_named
+from fairviz.data.table import Table
+from fairviz.errors import Answer, InputError, Question
+
+OUTPUT = r"\b(scores?|risk|outputs?|p|conf|confidence|likelihood|propensity|chance|decision|posterior)\b"
+BARE = r"(risk|outputs?|decision|propensity|fitted|guess)( (level|value|band|class|pct|percent|v? ?\d+))?"
+MEASURED = (
+    r"\b(credit|fico|test|exam|quiz|sat|act|gre|gmat|lsat|iq|math|maths|reading|writing|verbal|interview"
+    r"|skills?|aptitude|personality|satisfaction|review|pain|apgar|z|value|tolerance|appetite|aversion)\b"
+)
+
+
+@dataclass(frozen=True)
+class Outputs:
+    sure: tuple[str, ...] = ()
+    likely: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.sure + self.likely
+
+
+def find_outputs(
+    table: Table, taken: Collection[str], features: Collection[str], label: str, outcome: Outcome | None
+) -> Outputs:
+    """Among the columns that are not `taken` by some role, as the `features` are."""
+    series = roles.longest_series(list(table.columns))
+    dimensions = {name for name in series if len(series) >= 16 and not roles.sounds_like(name, "prediction")}
+    plain = [name for name in table.columns if name not in dimensions and name != label]
+    plain = [name for name in plain if table.profile(name).kind in ("number", "text")]
+    sure = [name for name in plain if name not in taken and _is_sure(table, name, outcome)]
+    rest = [name for name in plain if name not in sure and not roles.sounds_like(name, "attribute")]
+    rest = [
+        name for name in rest if name in features or not (name in taken or roles.is_bookkeeping(table, name))
+    ]
+    # A table with only one thing to learn from was hardly made for training.
+    alone = len(rest) == 1 and not dimensions
+    likely = [name for name in rest if name not in taken and _is_likely(table, name, label, outcome, alone)]
+    return Outputs(tuple(sure), tuple(likely))
+
+
+def propose_prediction(table: Table, outputs: Outputs, outcome: Outcome | None) -> str | None:
+    """The column to audit, "" if there is none, or None if the user must say."""
+    if not outputs.sure:
+        return None if outputs.likely else ""
+    if len(outputs.sure) == 1 or outcome is None:
+        return outputs.sure[0]
+    read = _candidates(table, outputs, outcome)
+    if not read:
+        return None
+    best = max(read, key=lambda name: (_is_probability(read[name]), not read[name].low_is_positive))
+    for name, each in read.items():  # decisions taken at another threshold are what people were told
+        if each.hard and not read[best].hard and not _is_cut_at_half(read[best], each):
+            best = name
+    return best if all(_in_step(read[best], each) for name, each in read.items() if name != best) else None
+
+
+def which_prediction(
+    table: Table, outputs: Outputs, outcome: Outcome, features: tuple[str, ...] | None
+) -> Question:
+    """`features` is None where they come from vectors or text."""
+    names = list(_candidates(table, outputs, outcome) or outputs.sure or outputs.likely)
+    answers = [_audit(name) for name in names[:10]]
+    answers.append(Answer("Audit a model that fairviz trains", '--prediction ""', {"prediction": ""}))
+    if outputs.sure:
+        return Question(
+            f"{cells.quoted(names)} look like predictions, and they disagree. Choose one.", *answers
+        )
+    if features is not None and all(table.profile(name).kind != "list" for name in features):
+        wider = tuple(name for name in table.columns if name in {*features, *names})
+        flag = shlex.join(option("features", runs(table, wider)))
+        answers.append(Answer("No model wrote this, so learn from it", flag, {"features": wider}))
+    return Question(f"{cells.quoted(names)} may hold a model's predictions. Say what to audit.", *answers)
+
+
+def check_not_confidence(table: Table, column: str, label: str) -> None:
+    for name in table.columns:
+        if (
+            name != label
+            and roles.sounds_like(name, "label", "prediction")
+            and is_confidence(table, column, name)
+        ):
+            raise Question(
+                f'"{column}" is high whichever class "{name}" holds, so it seems to say how sure the model is of '
+                "that class, and not how likely a positive is.",
+                _audit(name),
+                SCORES,
+            )
+
+
+def is_confidence(table: Table, score: str, answer: str) -> bool:
+    """Whether `score` is the probability of whichever class `answer` holds, as Hugging Face writes them."""
+    classes = table.profile(answer).distinct
+    if score == answer or not 2 <= classes <= 50 or table.profile(score).kind != "number":
+        return False
+    if table.profile(answer).kind == "number" and not table.profile(answer).whole:
+        return False
+    values, codes = _sampled(table, score), table.sample_codes(answer)
+    codes, values = codes[np.isfinite(values) & (codes > 0)], values[np.isfinite(values) & (codes > 0)]
+    if not ((values % 1).any() and values.min() >= 1 / classes and values.max() <= 1):
+        return False
+    ranges = sorted((values[codes == each].min(), values[codes == each].max()) for each in np.unique(codes))
+    return bool((np.diff(np.ravel(ranges)) < 0).any())  # a class cut from a score would not overlap another
+
+
+def is_pipeline_label(table: Table, name: str) -> bool:
+    """A column called "label" that holds a model's answer, and not the truth."""
+    if roles.words(name) not in ("label", "class") or table.profile(name).kind == "list":
+        return False
+    values = cells.categories(table.sample[name]).categories
+    if len(values) and all(re.fullmatch(r"LABEL_\d+", each) for each in values):
+        return True
+    scores = [each for each in table.columns if roles.words(each) in ("score", "confidence")]
+    return any(is_confidence(table, score, name) for score in scores)
+
+
+def _audit(name: str) -> Answer:
+    return Answer(f'Audit "{name}"', shlex.join(option("prediction", name)), {"prediction": name})
+
+
+def _is_sure(table: Table, name: str, outcome: Outcome | None) -> bool:
+    words = roles.words(name)
+    if roles.sounds_like(name, "prediction"):
+        return not roles.sounds_like(name, "attribute") and not (
+            words.startswith("score") and re.search(MEASURED, words)
+        )
+    if outcome and re.match(r"p\b|label \d+$", words) and class_named(name, outcome) is not None:
+        siblings = [each for each in table.columns if roles.words(each).split()[:1] == words.split()[:1]]
+        return _is_share(table, name) and all(class_named(each, outcome) is not None for each in siblings)
+    return is_pipeline_label(table, name)
+
+
+def _is_likely(table: Table, name: str, label: str, outcome: Outcome | None, alone: bool) -> bool:
+    words, profile = roles.words(name), table.profile(name)
+    if re.search(MEASURED, words) and not re.search(roles.MODEL, words):
+        return False
+    if re.fullmatch(BARE, words):
+        return profile.kind == "number" or profile.distinct <= 10
+    hinted = bool(re.search(OUTPUT, words))
+    about_label = bool(set(words.split()) & set(roles.words(label).split()) - {"is", "has", "label"})
+    modelled = bool(re.search(roles.MODEL, words))
+    if hinted and (about_label or modelled or (alone and profile.kind == "number")):
+        return True
+    if (hinted or modelled or alone) and _is_share(table, name):
+        return True
+    if not outcome or not 2 <= profile.distinct <= max(len(outcome.classes), 2):
+        return False
+    said = set(map(cells.key, cells.categories(table.sample[name]).categories))
+    if said <= YES | NO:
+        return modelled or bool(re.search(r"\b(outputs?|decision)\b", words))
+    return said <= outcome.classes.keys() and (modelled or profile.kind == "text")
+
+
+def _sampled(table: Table, name: str) -> np.ndarray:
+    return Table(table.name, table.sample.select([name]), table.row_numbers).numbers(name, small=True)
+
+
+def _is_share(table: Table, name: str) -> bool:
+    """Fractions from 0 to 1, or nearly: a linear model overshoots a little."""
+    if table.profile(name).kind != "number" or table.profile(name).whole:
+        return False
+    values = _sampled(table, name)
+    return not ((values < -0.1) | (values > 1.1)).any()
+
+
+def _candidates(table: Table, outputs: Outputs, outcome: Outcome) -> dict[str, Predictions]:
+    """The sure columns that could be audited for this outcome."""
+    read = {}
+    for name in outputs.sure:
+        with suppress(InputError):  # a proposal never fails; loading says what is wrong with a chosen column
+            if each := at_face_value(table, name, outcome):
+                read[name] = each
+    answers = [name for name in outputs.sure if name not in read or read[name].hard]
+    for name in [name for name in read if name not in answers]:
+        if class_named(name, outcome) is None and any(is_confidence(table, name, each) for each in answers):
+            del read[name]
+    named = {name: class_named(name, outcome) for name, each in read.items() if not each.hard}
+    positive = [read[name].values for name, is_positive in named.items() if is_positive]
+    others = [name for name, is_positive in named.items() if is_positive is False]
+    if positive and others:  # unless they rise together, as the scores of models 1 and 2 would
+        rest = np.sum([read[name].values for name in others], axis=0)
+        both = np.isfinite(positive[0] + rest)
+        if both.sum() > 1 and np.cov(positive[0][both], rest[both])[0, 1] <= 0:
+            return {name: each for name, each in read.items() if name not in others}
+    return read
+
+
+def _is_probability(read: Predictions) -> bool:
+    return not read.hard and not ((read.values < 0) | (read.values > 1)).any()
+
+
+def _is_cut_at_half(score: Predictions, answer: Predictions) -> bool:
+    return not ((score.values >= 0.5) == (answer.values == score.low_is_positive))[
+        np.isfinite(score.values + answer.values)
+    ].any()
+
+
+def _in_step(one: Predictions, other: Predictions) -> bool:
+    """Whether no two rows are ranked one way by one and the other way by the other."""
+    both = np.isfinite(one.values) & np.isfinite(other.values)
+    first, second = one.rising[both], other.rising[both]
+    if one.hard and other.hard:
+        return bool((first == second).all())
+    return bool(both.any() and (np.diff(second[np.lexsort((second, first))]) >= 0).all())
