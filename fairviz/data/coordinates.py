@@ -1,30 +1,27 @@
 """Coordinates: two columns of degrees, both in one cell, or plain numbers in any number of columns."""
 
 import re
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairviz.data import cells, degrees, limits, roles
+from fairviz.data import cells, degrees, land, limits, pairs, roles
+from fairviz.data.arguments import runs
 from fairviz.data.lists import read_lists
+from fairviz.data.places_arguments import answer
 from fairviz.data.sieve import Sieve
 from fairviz.data.table import Table
-from fairviz.errors import InputError
+from fairviz.errors import InputError, Question
 
-NUMBER = r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
-WKT = rf"(?i)^(?:SRID=\d+;)?POINT\s*Z?\s*\(\s*(?P<a>{NUMBER})\s+(?P<b>{NUMBER})(?:\s+{NUMBER})?\s*\)$"
-PAIR = rf"(?:^|\()\s*(?P<a>{NUMBER})\s*[,;]\s*(?P<b>{NUMBER})\s*\)?$"
-
-
-def cell_pattern(table: Table, column: str) -> str | None:
-    """The pattern of a column that holds both coordinates in each cell."""
-    if table.profile(column).kind != "text":
-        return None
-    text = cells.texts(table.sample[column]).drop_null()
-    fits = (each for each in (WKT, PAIR) if pc.mean(pc.match_substring_regex(text, each)).as_py() > 0.5)
-    return next(fits, None)
+EAST, NORTH = ("x", "longitude"), ("y", "latitude")
+GEOMETRY = r"\b(geometry|geom|geography|geog|wkb|wkt|shape|location|point|centroid)\b"
+SHAPE = r"(?i)^(SRID=\d+;)?(MULTI)?(POLYGON|LINESTRING|POINT)\b|^0[01]0[0-9A-F]{39,}$"
+OF_PLACES = (
+    r"\b(county|city|town|village|district|tract|municipality|neighbou?rhood|ward|borough|zone"
+    r"|households|demand)\b"
+)
 
 
 def named_pair(table: Table, first: str, second: str) -> tuple[str, ...]:
@@ -37,69 +34,133 @@ def named_pair(table: Table, first: str, second: str) -> tuple[str, ...]:
         )
         return one != other, len(one), abs(table.columns.index(pair[0]) - table.columns.index(pair[1]))
 
-    pairs = product(*(roles.named(table, role, "number")[:50] for role in (first, second)))
-    return min((pair for pair in pairs if pair[0] != pair[1]), key=apart, default=())
+    both = product(*(roles.named(table, role, "number")[:50] for role in (first, second)))
+    return min((pair for pair in both if pair[0] != pair[1]), key=apart, default=())
 
 
 def in_order(columns: tuple[str, ...], metric: str | None) -> tuple[str, ...]:
     """A pair in the order that the metric reads it: latitude first on the Earth, and x first on a plane."""
-    second = ("x", "longitude") if metric == "haversine" else ("y",)
-    return columns[::-1] if len(columns) == 2 and roles.sounds_like(columns[0], *second) else columns
+    first, second = (NORTH, EAST) if metric == "haversine" else (EAST, NORTH)
+    if len(columns) != 2 or roles.sounds_like(columns[0], *first):
+        return columns
+    swapped = roles.sounds_like(columns[0], *second) or roles.sounds_like(columns[1], *first)
+    return columns[::-1] if swapped else columns
 
 
-def propose_columns(table: Table) -> tuple[tuple[str, ...], str]:
-    """The columns that place each row, and the metric that suits them. No columns if nothing does."""
+def map_columns(table: Table) -> tuple[str, ...]:
+    """The columns that show by name or notation that they place each row on a map."""
     if pair := named_pair(table, "latitude", "longitude"):
-        return pair, "haversine"
+        return pair
     for column in table.columns:
-        if cell_pattern(table, column):
-            return (column,), metric_for(table, (column,))
-    for role in ("latitude", "longitude"):  # named as degrees, so say what is wrong with them
-        if (half := roles.named(table, role, "number", "text", "empty")) and len(
-            roles.words(half[0]).split()
-        ) == 1:
-            both = [roles.named(table, each, "number", "text", "empty") for each in ("latitude", "longitude")]
-            return ((both[0][0], both[1][0]), "haversine") if all(both) else ((), "euclidean")
-    if plane := named_pair(table, "x", "y"):
-        if degrees.look_like_degrees(
-            np.column_stack([table.numbers(name, small=True) for name in plane[::-1]])
-        ):
-            return plane[::-1], "haversine"
-        return plane + tuple(name for name in table.columns if name.lower() == "z"), "euclidean"
-    free = [name for name in table.columns if not roles.is_bookkeeping(table, name)]
-    if lists := [name for name in free if table.profile(name).kind == "list"]:
-        return (lists[0],), "euclidean"
-    numeric = [name for name in free if table.profile(name).kind == "number"]
-    of_places = roles.named(table, "address") or roles.named(table, "population", "number")
-    if of_places or all(roles.sounds_like(name, "weight") for name in numeric):
-        return (), "euclidean"
-    return tuple(numeric), "euclidean"
+        pattern = pairs.pattern_of(table, column)
+        if pattern and (pattern != pairs.LIST or pairs.are_degrees(table, column, pattern)):
+            return (column,)
+    both = [roles.named(table, role, "number", "text", "empty") for role in ("latitude", "longitude")]
+    if all(both) and any(len(roles.words(each[0]).split()) == 1 for each in both):
+        return both[0][0], both[1][0]  # named as degrees, so reading will say what is wrong with them
+    plane = named_pair(table, "x", "y")
+    if not plane or metric_for(table, plane) != "euclidean":
+        return plane
+    return plane + tuple(name for name in table.columns if name.lower() == "z")
 
 
-def metric_for(table: Table, columns: tuple[str, ...]) -> str:
-    """Pairs in one cell are degrees, unless most are too large for that."""
-    if len(columns) == 1 and (pattern := cell_pattern(table, columns[0])):
-        within = (np.abs(_pairs(table.sample[columns[0]], pattern)) <= 360).all(axis=1)
-        return "haversine" if within.mean() > 0.25 else "euclidean"
-    return "euclidean"
+def feature_columns(table: Table) -> tuple[str, ...]:
+    """The measurements of a plain table, such as iris. A table about places has none: they place nothing."""
+    columns, named = _measurements(table), table.has_header
+    if _shapes(table) or not columns:
+        return ()
+    if table.profile(columns[0]).kind == "list" or _may_be_degrees(table, columns):
+        return columns
+    about_places = any(
+        roles.sounds_like(name, "address", "population", "code")
+        or re.search(OF_PLACES, roles.words(name))
+        or re.fullmatch(f"{roles.NAMES['latitude']}|{roles.NAMES['longitude']}", roles.words(name))
+        for name in table.columns
+    )
+    words = [name for name in table.columns if table.profile(name).kind == "text"]
+    has_names = any(roles.sounds_like(name, "name") and table.profile(name).unique for name in words)
+    series = len(roles.longest_series(list(columns))) > 1
+    doubtful = about_places or has_names or table.unread or (named and len(columns) == 1)
+    return () if doubtful and not (series and len(columns) >= 16) else columns
+
+
+def metric_for(table: Table, columns: tuple[str, ...]) -> str | None:
+    """The metric that suits these columns. None if they could as well be degrees as plain numbers."""
+    if len(columns) == 1 and (pattern := pairs.pattern_of(table, columns[0])):
+        return "haversine" if pairs.are_degrees(table, columns[0], pattern) else "euclidean"
+    if len(columns) != 2:
+        return "euclidean"
+    north, east = in_order(columns, "haversine")
+    if roles.sounds_like(north, "latitude") and roles.sounds_like(east, "longitude"):
+        return "haversine"
+    if not (roles.sounds_like(north, "y") and roles.sounds_like(east, "x")):
+        return None if _may_be_degrees(table, columns) else "euclidean"
+    points = _sample(table, (north, east))
+    if degrees.look_like_degrees(points):
+        return "haversine"
+    if degrees.look_like_degrees(points[:, ::-1]):
+        return None
+    inland = degrees.look_like_degrees(points, spread=5) and (land.at_sea(points) < 0.5).mean() > 0.9
+    return None if inland else "euclidean"
+
+
+def which_metric(table: Table, columns: tuple[str, ...]) -> Question:
+    orders = [each for each in (columns, columns[::-1]) if (np.abs(_sample(table, each)[:, 0]) <= 90).all()]
+    return Question(
+        f"{cells.quoted(columns)} in {table.name} look like degrees, but their names do not say so.",
+        *(
+            answer(
+                f'"{each[0]}" is the latitude and "{each[1]}" the longitude', columns=each, metric="haversine"
+            )
+            for each in orders
+        ),
+        answer("They are plain numbers", metric="euclidean"),
+    )
+
+
+def no_coordinates(table: Table) -> InputError:
+    if shapes := _shapes(table):
+        return InputError(
+            f'{table.name} keeps its places as shapes in "{shapes[0]}", which fairviz does not read. '
+            "Coordinates are needed: add the latitude and longitude of each shape's center as columns, or "
+            "export the centers as GeoJSON points."
+        )
+    cause = (
+        f"{table.name} has no coordinates. Coordinates are needed: latitude and longitude, x and y, or "
+        "POINT (lon lat); addresses must be geocoded first. If some columns do place the rows, choose "
+        f"them (--columns, or --lat and --lon) from {cells.quoted(table.columns, 12)}."
+    )
+    columns = _measurements(table)
+    if not columns or roles.named(table, "address"):
+        return InputError(cause)
+    alike = answer(
+        f"Rows are near when they are alike in {cells.quoted(columns)}", columns=runs(table, columns)
+    )
+    return Question(cause, replace(alike, choices={"columns": columns}))
 
 
 def read_coordinates(
-    sieve: Sieve, columns: tuple[str, ...], geographic: bool, among: np.ndarray | None = None
+    sieve: Sieve,
+    columns: tuple[str, ...],
+    geographic: bool,
+    among: np.ndarray | None = None,
+    pair_order: str | None = None,
 ) -> tuple[np.ndarray, tuple[str, ...]]:
     """A point for each row of the table, and a name for each coordinate. Unusable rows are left out.
 
     For a file of sites, `among` holds the points that they are to serve.
     """
     table, names = sieve.table, columns
-    if len(columns) == 1 and (pattern := cell_pattern(table, columns[0])):
-        points = _pairs(table.data[columns[0]], pattern)
+    if len(columns) == 1 and (pattern := pairs.pattern_of(table, columns[0])):
+        points = pairs.read_pairs(table.data[columns[0]], pattern)
         sieve.drop(np.isnan(points).any(axis=1), f'"{columns[0]}" holds no pair of coordinates')
-        if geographic and (pattern == WKT or re.search("(lon|lng).*lat", columns[0].lower())):
+        if geographic and (
+            pair_order == "lon,lat"
+            if pair_order
+            else pairs.longitude_first(table, columns[0], pattern, points[sieve.used], among)
+        ):
             points = points[:, ::-1]
-        elif geographic and (np.abs(points[:, 0]) > 90).sum() > sieve.used.sum() / 2:
-            points = points[:, ::-1]
-            sieve.notes.append(f'"{columns[0]}" was read as longitude, latitude: no latitude is beyond ±90.')
+            sieve.notes.append(f'"{columns[0]}" was read as longitude, latitude.')
         names = ("latitude", "longitude") if geographic else ("x", "y")
     elif len(columns) == 1 and table.profile(columns[0]).kind == "list":
         points = read_lists(sieve, columns[0], np.float64)
@@ -116,11 +177,54 @@ def read_coordinates(
     if geographic:
         if points.shape[1] != 2:
             raise InputError("Great-circle distance needs two coordinates: latitude, then longitude.")
+        if impossible := degrees.mostly_impossible(sieve, points, names):
+            if among is None:
+                raise _mend(impossible, columns, points)
+            raise InputError(f"{impossible} Give the sites in degrees, as the points are, and not swapped.")
         points = degrees.check_degrees(sieve, points, names)
         degrees.drop_strays(sieve, points, among)
     return points, names
 
 
-def _pairs(column: pa.ChunkedArray, pattern: str) -> np.ndarray:
-    found = pc.extract_regex(cells.texts(column), pattern)
-    return np.column_stack([pc.struct_field(found, part).cast(pa.float64()).to_numpy() for part in "ab"])
+def _mend(cause: str, columns: tuple[str, ...], points: np.ndarray) -> Question:
+    plain = answer("They are plain x and y", columns=in_order(columns, None), metric="euclidean")
+    if len(columns) == 1 or (np.abs(points) <= (360, 90)).all(axis=1).mean() < 0.5:
+        return Question(f"{cause} Export the file in degrees (WGS 84), unless it is on a flat grid.", plain)
+    swap = answer("Swap latitude and longitude", columns=columns[::-1], metric="haversine")
+    return Question(cause, swap, plain)
+
+
+def _measurements(table: Table) -> tuple[str, ...]:
+    free = [name for name in table.columns if not roles.is_bookkeeping(table, name)]
+    lists = [name for name in free if table.profile(name).kind == "list"]
+    numbers = [name for name in free if table.profile(name).kind == "number"]
+    return tuple(lists[:1] or [name for name in numbers if not roles.sounds_like(name, "population")])
+
+
+def _shapes(table: Table) -> list[str]:
+    """The columns of polygons, lines or binary geometry."""
+    words = [name for name in table.columns if table.profile(name).kind == "text"]
+    return [name for name in table.unread if re.search(GEOMETRY, roles.words(name))] + [
+        name
+        for name in words
+        if pc.all(pc.match_substring_regex(cells.texts(table.sample[name]), SHAPE)).as_py()
+    ]
+
+
+def _may_be_degrees(table: Table, columns: tuple[str, ...]) -> bool:
+    if len(columns) != 2:
+        return False
+    points = _sample(table, columns)
+    return any(
+        degrees.look_like_degrees(each) and np.median(land.at_sea(each)) < land.OPEN_SEA
+        for each in (points, points[:, ::-1])
+    )
+
+
+def _sample(table: Table, columns: tuple[str, ...]) -> np.ndarray:
+    """The rows that hold a position, which 0, 0 is not."""
+    if any(table.profile(name).kind != "number" for name in columns):
+        return np.empty((0, len(columns)))
+    sample = Table(table.name, table.sample.select(columns), table.row_numbers)
+    points = np.column_stack([sample.numbers(name, small=True) for name in columns])
+    return points[np.isfinite(points).all(axis=1) & points.any(axis=1)]

@@ -5,13 +5,13 @@ import re
 import numpy as np
 
 from fairviz.data.sieve import Sieve
-from fairviz.errors import InputError
 
 PART = r"\d+(?:[.,]\d+)?"
 WRITTEN = re.compile(
     rf"(?=.*[°ºNSEW])(?P<before>[-NSEW]?) *(?P<degrees>{PART})"
     rf"""(?:[°º :]+(?P<minutes>{PART})(?:['′’ :]+(?P<seconds>{PART}))?)?[°º'′’"″” ]*(?P<after>[NSEW]?)"""
 )
+AXES = {"latitude": 90, "longitude": 180}
 OCEAN = 20  # degrees; nearer than this, a place may well lie across the meridian from the rest
 ENOUGH = 20  # points, to tell where the rest of them lie
 
@@ -37,12 +37,37 @@ def _written(text: str, hemispheres: str) -> float:
     return (whole + minutes / 60 + seconds / 3600) * (-1 if side in ("-", hemispheres[1]) else 1)
 
 
-def look_like_degrees(points: np.ndarray) -> bool:
-    """One small patch of the globe, far from 0, 0 and to several decimals: what a GIS calls Y and X."""
+def look_like_degrees(points: np.ndarray, spread: float = 1 / 3) -> bool:
+    """A patch of the globe to several decimals, at most `spread` times as wide as it is far from 0, 0."""
     points = points[np.isfinite(points).all(axis=1) & points.any(axis=1)]
     if not len(points) or (np.abs(points) > (90, 180)).any() or (points == points.round(3)).mean() > 0.5:
         return False
-    return bool(np.abs(points).max(axis=1).min() > 3 * np.ptp(points, axis=0).max())
+    return bool(spread * np.abs(points).max(axis=1).min() > np.ptp(points, axis=0).max())
+
+
+def middle_of(points: np.ndarray) -> np.ndarray:
+    """The latitude and longitude of the points' center, also across the 180th meridian."""
+    north, east = np.radians(points[:: 1 + len(points) // 10_000]).T
+    x, y, z = (np.cos(north) * np.cos(east)).sum(), (np.cos(north) * np.sin(east)).sum(), np.sin(north).sum()
+    return np.degrees([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)])
+
+
+def km(points: np.ndarray, spot: np.ndarray) -> np.ndarray:
+    (north, east), (up, over) = np.radians(points).T, np.radians(spot)
+    cosine = np.sin(north) * np.sin(up) + np.cos(north) * np.cos(up) * np.cos(east - over)
+    return 6371 * np.arccos(np.clip(cosine, -1, 1))
+
+
+def mostly_impossible(sieve: Sieve, points: np.ndarray, names: tuple[str, ...]) -> str:
+    """Why these cannot be latitudes and longitudes, if most cannot."""
+    for values, name, what, most in zip(points.T, names, AXES, (90, 360), strict=True):
+        bad = np.flatnonzero((np.abs(values) > most) & sieve.used)
+        if 2 * len(bad) > sieve.used.sum():
+            row = sieve.table.row_numbers[bad[0]]
+            return (
+                f"{sieve.table.name}, row {row}: {_impossible(name, what, values[bad[0]])}, as in most rows."
+            )
+    return ""
 
 
 def check_degrees(sieve: Sieve, points: np.ndarray, names: tuple[str, ...]) -> np.ndarray:
@@ -52,22 +77,13 @@ def check_degrees(sieve: Sieve, points: np.ndarray, names: tuple[str, ...]) -> n
     if east.size and east.min() >= 0 and east.max() <= 360 and (east > 180).sum() > max(1, 0.1 * east.size):
         longitude = np.where(longitude > 180, longitude - 360, longitude)
         sieve.notes.append("Longitudes run from 0 to 360, so those above 180 were taken as west.")
-    before = sieve.used.sum()
-    for values, name, what, most in (
-        (latitude, names[0], "latitude", 90),
-        (longitude, names[1], "longitude", 180),
-    ):
-        bad = np.flatnonzero((np.abs(values) > most) & sieve.used)
-        reasons = {
-            i: f'"{name}" is {values[i]:.12g}, an impossible {what} (beyond ±{most})' for i in bad.tolist()
-        }
-        if 2 * len(bad) > before:
-            raise InputError(
-                f"{sieve.table.name}, row {sieve.table.row_numbers[bad[0]]}: {reasons[bad[0]]}, as in "
-                "most rows. Swap latitude and longitude, or use them as plain x and y (--columns)."
-            )
-        sieve.drop(np.abs(values) > most, reasons.__getitem__)
+    sieve.drop(np.abs(latitude) > 90, lambda i: _impossible(names[0], "latitude", latitude[i]))
+    sieve.drop(np.abs(longitude) > 180, lambda i: _impossible(names[1], "longitude", longitude[i]))
     return np.column_stack([latitude, longitude])
+
+
+def _impossible(name: str, what: str, value: float) -> str:
+    return f'"{name}" is {value:.12g}, an impossible {what} (beyond ±{AXES[what]})'
 
 
 def drop_strays(sieve: Sieve, points: np.ndarray, among: np.ndarray | None = None) -> None:

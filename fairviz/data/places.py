@@ -6,13 +6,13 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from fairviz.data import cells, roles, sites
+from fairviz.data import cells, coordinates, keys, roles, sites
 from fairviz.data.choices import Reading
-from fairviz.data.coordinates import in_order, metric_for, propose_columns, read_coordinates
-from fairviz.data.costs import Costs, read_costs
+from fairviz.data.cost_sites import with_costs
+from fairviz.data.costs import read_costs
 from fairviz.data.datasets import Metric, Places, Summary
 from fairviz.data.places_arguments import places_arguments
-from fairviz.data.places_choices import METRICS, PlacesChoices
+from fairviz.data.places_choices import OPTIONS, PlacesChoices
 from fairviz.data.readers import read_table
 from fairviz.data.sheets import reading_for
 from fairviz.data.sieve import Sieve
@@ -22,30 +22,37 @@ from fairviz.errors import InputError
 from fairviz.progress import Progress, part, silent
 
 
-def propose_places(table: Table, choices: PlacesChoices | None = None) -> PlacesChoices:
-    """Fill in every choice left as None. A weight is proposed only along with the coordinates."""
+def propose_places(
+    table: Table, choices: PlacesChoices | None = None, has_costs: bool = False
+) -> PlacesChoices:
+    """Fill in the roles left as None. The metric stays None if the file does not show it."""
     given = choices or PlacesChoices()
+    for field, options in OPTIONS.items():
+        if (value := getattr(given, field)) not in (None, *options):
+            raise InputError(f'There is no {field} "{value}". Choose from {cells.quoted(options)}.')
     weight = given.weight and table.find(given.weight)
     if given.columns is None:
-        columns, metric = propose_columns(table)
-        on_a_map = metric == "haversine" or not columns or roles.sounds_like(columns[0], "x")
-        if weight is None and on_a_map:  # among other measurements, "weight" is just one more
-            weight = next((name for name in roles.weight_columns(table) if name not in columns), "")
+        columns = coordinates.map_columns(table)
+        if not columns and not (has_costs and table.has_header):
+            columns = coordinates.feature_columns(table)
         columns = tuple(name for name in columns if name not in (weight, given.id and table.find(given.id)))
-        columns = in_order(columns, given.metric) if given.metric else columns
     else:
         columns = table.find_all(given.columns)
-        metric = metric_for(table, columns)
-    if given.metric not in (None, *METRICS):
-        raise InputError(f'There is no metric "{given.metric}". Choose from {cells.quoted(METRICS)}.')
+    metric = given.metric or coordinates.metric_for(table, columns) or ("euclidean" if has_costs else None)
+    if given.columns is None or (metric == "haversine" and not given.metric):
+        columns = coordinates.in_order(columns, metric)
+    if weight is None:  # among other measurements, "weight" is just one more
+        spare = [name for name in roles.weight_columns(table) if name not in columns]
+        mapped = spare and _on_a_map(table, columns, metric)
+        weight = next((name for name in spare if mapped or roles.sounds_like(name, "population")), "")
     id_column = roles.id_column(table) if given.id is None else given.id and table.find(given.id)
     return replace(
         given,
         sheet=table.sheet if len(table.sheets) > 1 else None,
         columns=columns,
-        metric=given.metric or metric,
-        weight=weight or "",
-        name=sites.name_column(table) if given.name is None else given.name and table.find(given.name),
+        metric=metric,
+        weight=weight,
+        name=keys.name_column(table) if given.name is None else given.name and table.find(given.name),
         id="" if given.id is None and id_column in columns else id_column,
     )
 
@@ -60,19 +67,11 @@ def load_places(
 ) -> Places:
     """Load with these choices, and with the proposed ones where they are None."""
     table = read_table(source, choices, part(progress, 0, 0.5))
-    chosen = propose_places(table, choices)
-    sieve, geographic = Sieve(table), chosen.metric == "haversine" and bool(chosen.columns)
-    if not chosen.columns and not costs:
-        raise InputError(
-            f"{table.name} has no coordinates. Coordinates are needed: latitude and longitude, x and y, or "
-            "POINT (lon lat); addresses must be geocoded first. If some columns do place the rows, choose "
-            f"them (--columns, or --lat and --lon) from {cells.quoted(table.columns, 12)}."
-        )
-    points, columns = None, chosen.columns or ()
-    if columns:  # with costs, coordinates only draw the map
-        points, columns = read_coordinates(sieve, columns, geographic)
+    chosen, sieve = propose_places(table, choices, bool(costs)), Sieve(table)
     weights = _weights(sieve, chosen.weight) if chosen.weight else None
-    sieve.notes += _notes(table, chosen, costs is not None)
+    points, columns = _points(sieve, chosen, bool(costs))
+    geographic = chosen.metric == "haversine" and points is not None
+    sieve.notes += _notes(table, chosen if columns else replace(chosen, columns=()), bool(costs))
     files = {"candidates": candidates, "existing": existing, "costs": costs}
     how = {role: reading_for(role, each, source, chosen, sieve.notes) for role, each in files.items() if each}
     travel = costs and read_costs(costs, how["costs"], sieve, chosen, part(progress, 0.5, 0.9))
@@ -81,7 +80,7 @@ def load_places(
     if weights is not None and not weights[kept].any():
         raise InputError(f'Every weight in "{chosen.weight}" is 0, so nobody needs a center.')
     naming = chosen.name or (travel and travel.key) or chosen.id
-    unnamed = replace(chosen, metric=None, name=None, id=None)
+    unnamed = replace(chosen, metric=None, weight=None, name=None, id=None)
     places = Places(
         name=table.name,
         digest=digest_of(identities(source, *files.values()), chosen.to_dict()),
@@ -94,17 +93,17 @@ def load_places(
         unit="km" if geographic and not travel else chosen.unit or (travel.unit if travel else ""),
         weights=None if weights is None else weights[kept],
         weight_column=chosen.weight or None,
-        names=sites.names_of(table, naming)[kept] if naming else None,
+        names=keys.names_of(table, naming)[kept] if naming else None,
         rows=sieve.rows(),
         row_numbers=table.row_numbers[kept],
         ids=table.texts(chosen.id)[kept] if chosen.id else None,
         id_column=chosen.id or None,
         summary=sieve.summary(),
-        arguments=places_arguments(table, chosen, propose_places(table, unnamed), files),
+        arguments=places_arguments(table, chosen, propose_places(table, unnamed, bool(costs)), files),
     )
     offered = read_table(candidates, how["candidates"]) if candidates else None
     if travel:
-        places = _with_costs(places, travel, offered, sieve)
+        places = with_costs(places, travel, offered, sieve, chosen, points)
     elif offered:
         places = _with_candidates(places, offered, sieve.notes)
     if existing:
@@ -129,6 +128,39 @@ def clicked_places(points: np.ndarray) -> Places:
         summary=Summary(len(points)),
         arguments=(),
     )
+
+
+def _on_a_map(table: Table, columns: tuple[str, ...], metric: str | None) -> bool:
+    if (
+        metric != "euclidean"
+        or not columns
+        or roles.sounds_like(columns[0], *coordinates.EAST, *coordinates.NORTH)
+    ):
+        return True
+    return columns == coordinates.map_columns(table)
+
+
+def _points(
+    sieve: Sieve, chosen: PlacesChoices, has_costs: bool
+) -> tuple[np.ndarray | None, tuple[str, ...]]:
+    """With costs, coordinates only draw the map, so nobody is left out for lacking them."""
+    table = sieve.table
+    if not chosen.columns:
+        if not has_costs:
+            raise coordinates.no_coordinates(table)
+        return None, ()
+    if not chosen.metric:
+        raise coordinates.which_metric(table, chosen.columns)
+    own = Sieve(table) if has_costs else sieve
+    read = coordinates.read_coordinates(
+        own, chosen.columns, chosen.metric == "haversine", None, chosen.pair_order
+    )
+    if (lost := np.flatnonzero(sieve.used & ~own.used)).size:
+        row, reason = table.row_numbers[lost[0]], own.reasons[lost[0]]
+        sieve.notes.append(f"There is no map, as not every point can be placed. Row {row}: {reason}.")
+        return None, ()
+    sieve.notes += own.notes
+    return read
 
 
 def _weights(sieve: Sieve, column: str) -> np.ndarray:
@@ -163,8 +195,7 @@ def _notes(table: Table, chosen: PlacesChoices, has_costs: bool) -> list[str]:
             "choose straight lines as the distance."
         )
     used = {*columns, chosen.weight, chosen.id}
-    on_a_map = chosen.metric == "haversine" or not columns or roles.sounds_like(columns[0], "x")
-    if not on_a_map and (
+    if not _on_a_map(table, columns, chosen.metric) and (
         rest := [n for n in table.columns if n not in used and table.profile(n).kind == "number"]
     ):
         notes.append(f"These numeric columns are not used: {cells.quoted(rest)}.")
@@ -181,48 +212,14 @@ def _with_candidates(places: Places, table: Table, notes: list[str]) -> Places:
     sieve = Sieve(table)
     points = sites.site_coordinates(sieve, places)
     if points is None:
-        raise sites.no_coordinates(table, places.columns)
+        raise sites.other_coordinates(table, places.columns)
     kept = sieve.kept()
+    sites.check_near(table, points[kept], places, each=False)
     notes += [*sieve.notes, f"Centers may open at the {len(kept):,} sites of {table.name}."]
     left_out = sieve.summary().left_out.head(20).itertuples()
     notes += [f"Row {each.row} of {table.name} was left out: {each.reason}." for each in left_out]
-    names = sites.names_of(table, sites.name_column(table) or roles.id_column(table), "candidate ")
+    names = keys.names_of(table, keys.name_column(table) or roles.id_column(table), "candidate ")
     return replace(places, candidates=points[kept], candidate_names=names[kept])
-
-
-def _with_costs(places: Places, travel: Costs, offered: Table | None, sieve: Sieve) -> Places:
-    """Sites take their coordinates from the file of candidates, or from the points that they name."""
-    matrix, names, points = travel.matrix[sieve.kept()], travel.sites, None
-    if offered:
-        column, count = sites.best_key(offered, names)
-        by_order = not count and offered.n == len(names) and names[0] == "column 1"
-        keys = names if by_order else offered.texts(column or offered.columns[0])
-        found = sites.locate(keys, names)
-        if (found < 0).any():
-            raise InputError(
-                f"There are no travel costs for {cells.quoted(keys[found < 0])} of {offered.name}. "
-                f"The costs name the sites {cells.quoted(names)}."
-            )
-        own = Sieve(offered)
-        points = sites.site_coordinates(own, places) if places.columns else None
-        own.insist()
-        matrix, names = matrix[:, found], names[found]
-    elif travel.key and places.points is not None:
-        found = sites.locate(names, sieve.table.texts(travel.key)[sieve.kept()])
-        text = sieve.table.profile(travel.key).kind == "text"  # sites 1, 2, 3 need not be points 1, 2, 3
-        points = places.points[found] if (found >= 0).all() and (text or len(names) == places.n) else None
-    if points is None and places.points is not None:
-        sieve.notes.append(
-            "The sites have no coordinates, so plans are drawn as a diagram. For a map, add a file of "
-            "candidate sites with their names and coordinates."
-        )
-    if not np.isfinite(matrix).any():
-        raise InputError("No point can reach any site: every travel cost is missing.")
-    if unreachable := int(np.isinf(matrix).sum()):
-        sieve.notes.append(
-            f"{unreachable:,} of {matrix.size:,} pairs have no cost, and count as unreachable."
-        )
-    return replace(places, costs=np.ascontiguousarray(matrix), candidates=points, candidate_names=names)
 
 
 def _with_existing(places: Places, source: Source, reading: Reading, notes: list[str]) -> Places:
@@ -236,7 +233,7 @@ def _with_existing(places: Places, source: Source, reading: Reading, notes: list
         new = first[sites.same_place(chosen[first], known.points) < 0]
         merged = np.vstack([known.points, chosen[new]])
         if new.size:
-            names = sites.names_of(table, sites.name_column(table) or roles.id_column(table), "existing ")
+            names = keys.names_of(table, keys.name_column(table) or roles.id_column(table), "existing ")
             old = (
                 known.names
                 if len(known.names)

@@ -5,20 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from fairviz.data import cells, roles
+from fairviz.data import cells, degrees, roles
 from fairviz.data.choices import Reading
-from fairviz.data.coordinates import named_pair, propose_columns, read_coordinates
+from fairviz.data.coordinates import feature_columns, in_order, map_columns, metric_for, read_coordinates
 from fairviz.data.datasets import Places
+from fairviz.data.keys import best_key, locate, name_column, names_of
 from fairviz.data.readers import read_table
 from fairviz.data.sieve import Sieve
 from fairviz.data.source import Source
 from fairviz.data.table import Table
 from fairviz.errors import InputError
 
-MEASURES = ("x", "y", "latitude", "longitude", "weight")
+FAR_KM = (500, 2_000)  # beyond a town, and beyond a region of any size
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,82 +26,58 @@ class Sites:
     names: np.ndarray
 
 
-def name_column(table: Table) -> str:
-    """The column that best names each row for people to read, or ""."""
-    named = [name for name in roles.named(table, "name", "text") if table.profile(name).words < 12]
-    varied = [name for name in named if 2 * table.profile(name).distinct > table.sample.num_rows]
-    return min(
-        varied,
-        key=lambda name: (roles.words(name) != "name", not roles.words(name).endswith("name")),
-        default="",
-    )
-
-
-def names_of(table: Table, column: str, prefix: str = "") -> np.ndarray:
-    names = table.texts(column).copy() if column else np.full(table.n, "", object)
-    for i in np.flatnonzero(names == ""):
-        names[i] = f"{prefix}row {table.row_numbers[i]}"
-    return names
-
-
-def key_columns(table: Table) -> list[str]:
-    """The columns that could name rows."""
-    measures = [name for role in MEASURES for name in roles.named(table, role, "number")]
-    plain = [name for name in table.columns if table.profile(name).kind in ("text", "number")]
-    plain = [name for name in plain if name not in measures or roles.sounds_like(name, "id")]
-    return [
-        name for name in plain if not cells.is_typed_number(table.data[name]) or table.profile(name).whole
-    ][:64]
-
-
-def best_key(table: Table, keys: np.ndarray) -> tuple[str, int]:
-    """The column that holds the most of these names, and how many it holds."""
-    wanted = pc.utf8_lower(pa.array(keys, pa.large_string()))
-    held = {
-        name: pc.utf8_lower(cells.texts(table.data[name])).cast(wanted.type) for name in key_columns(table)
-    }
-    counts = {
-        name: pc.sum(pc.is_in(pc.unique(each), wanted), min_count=0).as_py() for name, each in held.items()
-    }
-
-    def merit(name: str) -> tuple[int, bool, bool]:
-        return counts[name], roles.sounds_like(name, "name"), roles.sounds_like(name, "id")
-
-    best = max(counts, key=merit, default="")
-    return best, counts.get(best, 0)
-
-
-def locate(keys: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """The position of each name in `among`, or -1. An exact spelling wins over one in another letter case."""
-    codes, distinct = pd.factorize(keys)
-    exact = {name: i for i, name in reversed(list(enumerate(among)))}
-    found = np.array([exact.get(name, -1) for name in distinct], int)
-    if (found < 0).any():
-        loose = {cells.key(name): i for name, i in exact.items()}
-        found[found < 0] = [loose.get(cells.key(name), -1) for name in distinct[found < 0]]
-    return found[codes]
-
-
 def site_coordinates(sieve: Sieve, places: Places) -> np.ndarray | None:
     """A file's coordinates, in the points' own space; None if it has none there."""
     table, columns, geographic = sieve.table, places.columns, places.geographic
-    own, metric = propose_columns(table)
-    same = tuple(filter(None, map(table.lookup, columns)))
-    if columns and len(same) == len(columns) and (table.has_header or not geographic):
-        own = same
-    elif len(columns) == 2 and (plane := named_pair(table, "x", "y")) and set(plane) <= set(own):
-        own = plane[::-1] if geographic else plane
-    elif own == ("latitude", "longitude") and not geographic and table.name.lower().endswith("json"):
-        own = own[::-1]  # GeoJSON of a plane holds x, then y
-    elif not own or (table.has_header and (metric == "haversine") != geographic):
-        return None
-    elif table.has_header and not geographic and len(own) > 1 and not roles.sounds_like(own[0], "x"):
-        return None  # other names could be other quantities, or the same in another order
+    own = tuple(filter(None, map(table.lookup, columns)))
+    if not columns or len(own) != len(columns):
+        own = map_columns(table) or (() if table.has_header and len(columns) < 3 else feature_columns(table))
+        if len(own) == 2 and table.has_header:
+            in_degrees = roles.sounds_like(own[0], "latitude") and not table.name.lower().endswith("json")
+            if in_degrees and not geographic and metric_for(table, own) and not _named_as_degrees(columns):
+                return None
+            own = in_order(own, "haversine" if geographic or in_order(columns, None) != columns else None)
+        elif not own or (table.has_header and len(own) > 1 and not roles.sounds_like(own[0], "x")):
+            return None  # other names could be other quantities, or the same in another order
+        elif geographic and len(own) == 3:
+            own = in_order(own[:2], "haversine")
     points, _ = read_coordinates(sieve, own, geographic, places.points)
     return points if points.shape[1] == len(columns) else None
 
 
-def no_coordinates(table: Table, columns: tuple[str, ...]) -> InputError:
+def _named_as_degrees(columns: tuple[str, ...]) -> bool:
+    return any(roles.sounds_like(name, "latitude") for name in columns)
+
+
+def check_near(table: Table, sites: np.ndarray, places: Places, each: bool) -> None:
+    """Refuse sites in another part of the world or in other units. With `each`, one of them is enough."""
+    if (points := places.points) is None:
+        return
+    if places.geographic:
+        middle = degrees.middle_of(points)
+        radius = degrees.km(points, middle).max()
+        beyond = degrees.km(sites, middle) - radius
+        far = beyond.min() > np.clip(6 * radius, *FAR_KM) or (each and beyond.max() > FAR_KM[1])
+        mend = "Check that it is the right file, and that latitude and longitude are not swapped."
+    else:
+        low, high = points.min(axis=0), points.max(axis=0)
+        beyond = np.linalg.norm(sites - np.clip(sites, low, high), axis=1)
+        far = (beyond.max() if each else np.median(beyond)) > 10 * np.linalg.norm(high - low) > 0
+        mend = "Check that both files use the same units and the same coordinate system."
+        usual = np.quantile(np.abs(points[:: 1 + len(points) // 10_000]).max(axis=1), 0.25)
+        if not far and len(sites) > 1 and len(low) <= 3 and 100 * np.abs(sites).max() < usual:
+            raise InputError(
+                f"The coordinates in {table.name} are over 100 times smaller than most in {places.name}. {mend}"
+            )
+    if far:
+        worst = beyond.argmax() if each else np.argsort(beyond)[len(beyond) // 2]
+        raise InputError(
+            f"{table.name} has a site at {', '.join(f'{x:.8g}' for x in sites[worst][:3])}, which is at least "
+            f"{int(beyond[worst]):,}{' km' if places.geographic else ''} from every point of {places.name}. {mend}"
+        )
+
+
+def other_coordinates(table: Table, columns: tuple[str, ...]) -> InputError:
     return InputError(
         f"{table.name} needs the same coordinates as the points: {cells.quoted(columns)}. "
         f"Its columns are {cells.quoted(table.columns, 12)}."
@@ -169,9 +144,10 @@ def sites_meant(table: Table, places: Places) -> np.ndarray:
     points = None if places.costs is not None else site_coordinates(sieve, places)
     sieve.insist()
     if points is not None:
+        check_near(table, points, places, each=True)
         return points
     if places.costs is None and not best_key(table, known.names)[1]:
-        raise no_coordinates(table, places.columns)
+        raise other_coordinates(table, places.columns)
     found = match_sites(table, places)
     return found if places.costs is not None or known.points is None else known.points[found]
 

@@ -49,7 +49,7 @@ def test_a_plane_with_weights_names_and_ids():
     assert (places.columns, places.metric) == (("x", "y"), "euclidean")
     assert places.weights.tolist() == [10, 0, 30]
     assert (places.site_name(1), places.ids[1]) == ("Birch", "02")
-    assert load_places(HOMES, PlacesChoices(columns=("y", "x"))).weights is None
+    assert load_places(HOMES, PlacesChoices(weight="")).weights is None
 
 
 def test_many_features_leave_out_ids_and_labels():

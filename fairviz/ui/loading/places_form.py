@@ -3,6 +3,7 @@
 import streamlit as st
 
 from fairviz.data import PlacesChoices, in_order
+from fairviz.data.places_choices import COST_ANSWERS
 from fairviz.ui import layout
 from fairviz.ui.loading import fields
 from fairviz.ui.loading.draft import Draft
@@ -25,6 +26,10 @@ def form(draft: Draft, survey: Survey | None) -> None:
             "Names, unit and the columns of the costs" if survey.cost_columns else "Names and unit"
         ):
             _details(draft, survey)
+        answers = ("pair_order", *COST_ANSWERS)
+        if any(getattr(draft.edits, name) is not None for name in answers):
+            help = "Forgets what you answered about these files, so that the questions come again."
+            st.button("Change my answers", help=help, on_click=lambda: draft.edit(**dict.fromkeys(answers)))
     fields.reading(draft, survey)
 
 
@@ -34,12 +39,12 @@ def _position(draft: Draft, survey: Survey) -> None:
     usable = [name for name in survey.columns if survey.kinds[name] != "empty" or name in columns]
 
     def place(*names: str, metric: str | None = chosen.metric) -> None:
-        draft.edit(columns=names, metric=metric, weight=chosen.weight)
+        draft.edit(columns=names, metric=metric)
 
     distance, where, weight = st.columns([3, 7, 3])
     with distance:
         help = "On the Earth needs latitude and longitude in degrees. Travel costs, if given, replace this."
-        more = {"format_func": METRICS.get, "help": help}
+        more = {"format_func": METRICS.get, "help": help, "placeholder": "Choose"}
         field(
             st.selectbox,
             "Map" if survey.cost_columns else "Distance",
