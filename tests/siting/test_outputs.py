@@ -108,12 +108,21 @@ def test_sites_are_not_written_under_a_false_ending(run, roads, folder, name, ca
 
 
 @pytest.mark.parametrize("name", ["=1+1", "-Nord", "@home", "'s-Hertogenbosch", "'=1+1", "''=1+1"])
-@pytest.mark.parametrize("export", ["--out-sites=s.csv", "--out-sites=s.geojson", "--out=s.geojson"])
-def test_a_site_reads_back_whatever_its_name(run, load, homes, name, export):
+@pytest.mark.parametrize(
+    ("export", "mapped"),
+    [
+        ("--out-sites=s.csv", False),
+        ("--out-sites=s.csv", True),
+        ("--out-sites=s.geojson", True),
+        ("--out=s.geojson", True),
+    ],
+)
+def test_a_site_reads_back_whatever_its_name(run, load, homes, name, export, mapped):
     halls = pd.DataFrame({"name": ["Mill", name], "lat": [48.0, 48.1], "lon": [11.4, 11.6]})
     pairs = [(home, hall, 9.5 - i) for home in homes.name[:9] for i, hall in enumerate(halls.name)]
-    places = load(homes[:9], candidates=halls, costs=pd.DataFrame(pairs, columns=["from", "to", "minutes"]))
+    costs = pd.DataFrame(pairs, columns=["from", "to", "minutes"])
+    places = load(homes[:9], costs=costs, **({"candidates": halls} if mapped else {}))
     _, made = run(*places.arguments, "-k", 1, export, "--json")
     _, audited = run(*places.arguments, "--plan", export.split("=")[1], "--json")
-    assert made["centers"] == [[48.1, 11.6]]
+    assert made["cost"] == 9 * 8.5
     assert (audited["center_names"], audited["cost"]) == (made["center_names"], made["cost"])
