@@ -42,6 +42,7 @@ def add_places_inputs(parser: ArgumentParser) -> None:
     add("--cost-direction", choices=OPTIONS["cost_direction"], help="whether a cost holds for the way back")
     add("--cost-ignore", **NAMES, help="names in the costs that are no sites")
     add("--unreachable", **NAMES, help="costs that stand for no route, such as 9999")
+    add("--cost-keep", **NAMES, help="doubtful sites or costs that are real, such as Total or 0")
     add_reading(parser)
 
 

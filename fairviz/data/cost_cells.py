@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairviz.data import cells
 from fairviz.data.places_arguments import answer
+from fairviz.data.places_choices import PlacesChoices
 from fairviz.data.table import Table
 from fairviz.errors import InputError, Question
 
@@ -35,33 +36,36 @@ def check_cells(table: Table, column: str, rows: np.ndarray, unreachable: tuple[
     raise Question(cause, answer(f'"{wrong[:60]}" means that there is no route', unreachable=(*said, wrong)))
 
 
-def clear_stand_ins(name: str, matrix: np.ndarray, unreachable: tuple[str, ...] | None) -> None:
+def clear_stand_ins(name: str, matrix: np.ndarray, chosen: PlacesChoices) -> None:
     """Make the numbers that stand for no route infinite. Ask about those that look so, such as 9999 or 0."""
-    if unreachable is not None:
-        numbers = pd.to_numeric(pd.Series(unreachable, dtype=object), errors="coerce")
-        matrix[np.isin(matrix, numbers.to_numpy(float))] = np.inf
-        return
+    said, kept = chosen.unreachable or (), chosen.cost_keep or ()
+    if said:
+        matrix[np.isin(matrix, _numbers(said))] = np.inf
     top = matrix.max(where=matrix < np.inf, initial=0)
     rest = matrix.max(where=matrix < top, initial=0)
     written = repr(float(top)).removesuffix(".0")
-    if rest and top > (2 if re.fullmatch(r"9{3,}(\.9+)?", written) else 100) * rest:
+    jump = 2 if re.fullmatch(r"9{3,}(\.9+)?", written) else 100
+    if rest and top > jump * rest and top not in _numbers(kept):
         cause = f"{name} has costs of {written}, and no other cost is above {rest:g}."
-    elif (zero := matrix == 0).any() and (
-        _zeros_disagree(matrix, zero, top) or _zeros_disagree(matrix.T, zero.T, top)
-    ):
+    elif 0 not in _numbers(kept) and (_zeros_disagree(matrix, top) or _zeros_disagree(matrix.T, top)):
         cause = f"{name} gives a cost of 0 from one place to several that its other costs put far apart."
         written = "0"
     else:
         return
     raise Question(
         cause,
-        answer(f"{written} means that there is no route", unreachable=(written,)),
-        answer(f"{written} is a real cost", unreachable=()),
+        answer(f"{written} means that there is no route", unreachable=(*said, written)),
+        answer(f"{written} is a real cost", cost_keep=(*kept, written)),
     )
 
 
-def _zeros_disagree(matrix: np.ndarray, zero: np.ndarray, top: float) -> bool:
+def _numbers(texts: tuple[str, ...]) -> np.ndarray:
+    return np.array([float(each) for each in texts if re.fullmatch(r"\d+(\.\d*)?([eE][-+]?\d+)?", each)])
+
+
+def _zeros_disagree(matrix: np.ndarray, top: float) -> bool:
     """Two sites that are no distance from one point lie together, so they cost about the same from anywhere."""
+    zero = matrix == 0
     for row in np.flatnonzero(zero.sum(axis=1) > 1)[:20]:
         together = matrix[:, np.flatnonzero(zero[row])[:20]]
         together = together[np.isfinite(together).all(axis=1)]

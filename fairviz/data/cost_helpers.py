@@ -8,6 +8,7 @@ import numpy as np
 from fairviz.data import cells, roles
 from fairviz.data.keys import locate
 from fairviz.data.places_arguments import answer
+from fairviz.data.places_choices import PlacesChoices
 from fairviz.errors import Question
 
 SUMMARY = (
@@ -16,19 +17,17 @@ SUMMARY = (
 )
 DETAIL = (
     f"{roles.PEOPLE}|weight|demand|households|capacity|notes?|comments?|remarks?|name|id|objectid|fid|geoid"
-    "|fips|zip|zipcode|postcode|index|unnamed|lat|latitude|lon|lng|longitude"
+    "|fips|zip|zipcode|postcode|index|unnamed|lat|latitude|lon|lng|longitude|tract|zone|district|code|key"
+    "|weighted|cost|time|distance|dist|minutes|km"
 )
-FILLER = (
-    "grand|row|column|of|to|the|weighted|site|facility|origin|destination|point|home|travel|trip|cost|time"
-    r"|distance|dist|minutes|mins|km|miles|code|tot"
-)
+FILLER = "grand|row|column|of|to|the|site|facility|origin|destination|point|home|travel|trip|mins|miles|tot|second|2nd"
 ALSO_NAMES = ("total", "best", "max", "min")  # a petrol station may be called Total
 
 
 @lru_cache(10_000)
 def is_helper(name: str) -> bool:
     """Whether the name is wholly that of a summary or a detail: Min time is, and Total Fitness is not."""
-    words = re.sub(r"\b(19|20)\d\d$|(?<=unnamed) \d+|(?<=pop) \d+", "", roles.words(name)).split()
+    words = re.sub(rf"\b({roles.PEOPLE}|unnamed) \d+$", r"\1", roles.words(name)).split()
     telling = [word for word in words if not re.fullmatch(FILLER, word)]
     return bool(telling) and all(re.fullmatch(f"{SUMMARY}|{DETAIL}", word) for word in telling)
 
@@ -38,30 +37,56 @@ def is_surely_helper(name: str) -> bool:
 
 
 def real_sites(
-    file: str, matrix: np.ndarray, sites: np.ndarray, ignore: tuple[str, ...] | None
+    file: str, matrix: np.ndarray, sites: np.ndarray, chosen: PlacesChoices, weights: np.ndarray | None
 ) -> np.ndarray:
     """Which columns are sites. A name like MIN needs values that fit it, and such values need the name."""
-    real = np.array([not is_surely_helper(name) for name in sites], bool)
-    named = np.array([is_helper(name) for name in sites], bool)
-    sample = matrix[:: 1 + len(matrix) // 200]
-    sample = np.where(np.isfinite(sample), sample, np.nan)
+    ignored, kept = chosen.cost_ignore or (), chosen.cost_keep or ()
+    out, safe = (locate(sites, np.array(names, object)) >= 0 for names in (ignored, kept))
+    real = safe | ~(out | np.array([is_surely_helper(name) for name in sites], bool))
+    named = ~safe & (out | np.array([is_helper(name) for name in sites], bool))
+    step = 1 + len(matrix) // 200
+    sample = np.where(np.isfinite(matrix[::step]), matrix[::step], np.nan)
     for j in np.flatnonzero(named & real):
         real[j] = not _summarises(sample[:, j], sample[:, ~named])
-    if ignore is not None:
-        return real & (locate(sites, np.array(ignore, object)) < 0)
     doubtful = dict.fromkeys(np.flatnonzero(named & real).tolist(), "is named like a summary")
-    rest = np.flatnonzero(~named)
+    for why, alike in _details(sample, sites, step, weights).items():
+        doubtful |= dict.fromkeys(np.flatnonzero(alike & ~named).tolist(), why)
+    rest = np.setdiff1d(np.flatnonzero(~named), list(doubtful))
     while len(rest) > 2 and len(sample) > 3 and (found := _derived(sample[:, rest])):
         doubtful[rest[found[0]]] = f"holds the {found[1]} of the other sites' costs"
         rest = np.delete(rest, found[0])
-    if doubtful:
+    if doubtful := {j: why for j, why in doubtful.items() if not safe[j]}:
         names = tuple(sites[list(doubtful)])
         raise Question(
             f"In {file}, " + " and ".join(f'"{sites[j]}" {why}' for j, why in doubtful.items()) + ".",
-            answer(f"Leave out {cells.quoted(names)}", cost_ignore=names),
-            answer(f"A center may open at {cells.quoted(names)}", cost_ignore=()),
+            answer(f"Leave out {cells.quoted(names)}", cost_ignore=ignored + names),
+            answer(f"A center may open at {cells.quoted(names)}", cost_keep=kept + names),
         )
     return real
+
+
+def _details(
+    sample: np.ndarray, sites: np.ndarray, step: int, weights: np.ndarray | None
+) -> dict[str, np.ndarray]:
+    """The columns whose values seem to describe the points, by the reason. `sample` has every `step`th row."""
+    if len(sample) < 4:
+        return {}
+    counts = (np.diff(sample, axis=0) == step).all(axis=0)
+    usual = np.median(np.nan_to_num(sample).max(axis=0))
+    codes = (
+        (sample == sample.round()).all(axis=0)
+        & (sample.min(axis=0) > 100 * usual)
+        & (np.ptp(sample, axis=0) > 0)
+    )
+    axes = np.isin([name.lower() for name in sites], ("x", "y"))
+    found = {
+        "counts the rows": counts & (counts.sum() == 1) & (len(sample) > 4),
+        "holds numbers as large as IDs": codes & (usual > 0),
+        "is named like a coordinate": axes & (axes.sum() == 2) & any(len(name) > 1 for name in sites),
+    }
+    if weights is not None and np.ptp(weights[::step]) > 0:
+        found["repeats the weights"] = (sample == weights[::step, None]).all(axis=0)
+    return found
 
 
 def _derived(sample: np.ndarray) -> tuple[int, str] | None:

@@ -59,8 +59,13 @@ def list_columns(table: Table, points: Table) -> tuple[str, ...]:
     unnamed = [name for name in others if not (is_helper(name) or roles.is_identifier(table, name))]
     if len(distinct[point]) == table.n:  # a row for each point is a matrix, unless it names one site for each
         one_each = site and (_names_sites(site) or (kinds[site] == "text" and not is_helper(site)))
-        if not (one_each and len(costs) == 1 and unnamed == costs):
+        if not (one_each and len(costs) == 1 and set(unnamed) <= set(costs)):
             return ()
+    unnamed = [
+        name
+        for name in unnamed
+        if not any(_follows(table, name, coded[each][0]) for each in (point, site) if each)
+    ]
     costs = _total(table, costs) or costs or unnamed
     cause = (
         f"Say which columns of {table.name} hold the point, the site and the cost "
@@ -90,9 +95,20 @@ def _names_sites(name: str) -> bool:
     return roles.sounds_like(name, "site") or bool(re.search(DESTINATION, roles.words(name)))
 
 
+def _follows(table: Table, name: str, codes: np.ndarray) -> bool:
+    """Whether each point, or each site, has one value all through: that describes it, and is no cost."""
+    distinct = codes.max() + 1
+    return (
+        distinct < table.n
+        and len(pd.DataFrame({"of": codes, "value": table.numbers(name)}).drop_duplicates()) == distinct
+    )
+
+
 def _holds_costs(table: Table, name: str) -> bool:
-    profile = table.profile(name)
-    return (profile.kind == "number" or profile.numerals > 0) and not roles.sounds_like(name, "id")
+    numbers = table.profile(name).kind == "number" or table.profile(name).numerals > 0
+    return not roles.sounds_like(name, "id") and (
+        numbers or len(table.columns) == 3 == table.columns.index(name) + 1
+    )
 
 
 def _total(table: Table, costs: list[str]) -> list[str]:

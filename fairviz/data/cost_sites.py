@@ -41,7 +41,7 @@ def with_costs(
     if home is not None:
         travel, home = _both_ways(travel, home, names, sieve, chosen)
     matrix, sites = travel.matrix, travel.sites
-    clear_stand_ins(travel.file, matrix, chosen.unreachable)
+    clear_stand_ins(travel.file, matrix, chosen)
     if home is not None:
         _stay_at_home(matrix, home, sieve)
     if offered and listed is not None:

@@ -12,7 +12,15 @@ OPTIONS = {
     "cost_sites": ("points", "separate"),
     "cost_direction": ("both", "one"),
 }
-COST_ANSWERS = ("cost_key", "cost_rows", "cost_sites", "cost_direction", "cost_ignore", "unreachable")
+COST_ANSWERS = (
+    "cost_key",
+    "cost_rows",
+    "cost_sites",
+    "cost_direction",
+    "cost_ignore",
+    "unreachable",
+    "cost_keep",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,3 +41,4 @@ class PlacesChoices(Reading):
     cost_direction: str | None = None  # whether a cost given one way also holds for the way back
     cost_ignore: tuple[str, ...] | None = None  # what looks like a site in the costs, and is none
     unreachable: tuple[str, ...] | None = None  # the costs that stand for no route, such as -1
+    cost_keep: tuple[str, ...] | None = None  # sites and costs that look like neither, and are real

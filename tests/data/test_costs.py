@@ -79,6 +79,7 @@ def answers(tmp_path, monkeypatch):
         KEYED.assign(
             **{"Nearest site": COSTS.argmin(axis=1) + 1, "Pop 2020": 7, "notes": ["ferry", *[""] * 5]}
         ),
+        KEYED.assign(zone=IDS, weighted_cost=COSTS.min(axis=1) * HOMES.population),
         KEYED.assign(town=NAMES, population=HOMES.population),
         KEYED[[*SITES, "id"]][::-1],
         KEYED[::-1].reset_index(drop=True).to_csv(),
@@ -113,17 +114,26 @@ def test_numbered_sites_under_an_empty_corner():
 
 def test_sites_with_awkward_names_stay():
     names = ["Health Center", "X", "Total Fitness"]
+    assert load(WIDE.set_axis(["Zone 2001", "Zone A", "West Point"], axis=1)).costs.shape == (6, 3)
     places = load(WIDE.set_axis(names, axis=1), HOMES.assign(x=0.5, y=1.5))
     assert places.candidate_names.tolist() == names
 
 
 @pytest.mark.parametrize(
-    "extra", [{"Total": [9, 8, 1, 2, 7, 3]}, {"Spalte": COSTS.min(axis=1)}, {"E": COSTS.sum(axis=1)}]
+    "extra",
+    [
+        {"Total": [9, 8, 1, 2, 7, 3]},
+        {"Spalte": COSTS.min(axis=1)},
+        {"E": COSTS.sum(axis=1)},
+        {"Einw": HOMES.population},
+        {"lfd": range(101, 107)},
+        {"ct": 6999000100 + 100 * np.array(IDS)},
+    ],
 )
-def test_a_summary_by_name_or_by_values_alone_is_asked_about(answers, extra):
+def test_a_helper_by_name_or_by_values_alone_is_asked_about(answers, extra):
     found = answers(KEYED.assign(**extra))
     assert found[f"--cost-ignore {next(iter(extra))}"].costs.tolist() == COSTS.tolist()
-    assert found["--cost-ignore="].costs.shape == (6, 4)
+    assert found[f"--cost-keep {next(iter(extra))}"].costs.shape == (6, 4)
 
 
 @pytest.mark.parametrize(
@@ -169,6 +179,18 @@ def test_two_ids_that_disagree(answers):
 def test_a_list_of_pairs_without_costs_is_refused(column):
     with pytest.raises(InputError, match="--cost-columns"):
         load(LONG.rename(columns={"minutes": column}))
+
+
+def test_what_describes_a_point_is_no_cost():
+    with pytest.raises(InputError, match="--cost-columns"):
+        load(LONG.drop(columns="minutes").assign(income=[3, 1, 4, 1, 5, 9] * 3))
+
+
+def test_one_answer_does_not_settle_the_next_doubt():
+    costs = with_cell(-1).replace(30, 9999)
+    with pytest.raises(Question, match="--unreachable=-1,9999"):
+        load(costs, unreachable=("-1",))
+    assert load(costs, unreachable=("-1",), cost_keep=("9999",)).costs[0, 2] == 9999
 
 
 def test_several_costs_are_asked_about(answers):

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from fairviz.data import PlacesChoices, in_order
-from fairviz.data.places_choices import COST_ANSWERS
 from fairviz.ui import layout
 from fairviz.ui.loading import fields
 from fairviz.ui.loading.draft import Draft
@@ -26,10 +25,6 @@ def form(draft: Draft, survey: Survey | None) -> None:
             "Names, unit and the columns of the costs" if survey.cost_columns else "Names and unit"
         ):
             _details(draft, survey)
-        answers = ("pair_order", *COST_ANSWERS)
-        if any(getattr(draft.edits, name) is not None for name in answers):
-            help = "Forgets what you answered about these files, so that the questions come again."
-            st.button("Change my answers", help=help, on_click=lambda: draft.edit(**dict.fromkeys(answers)))
     fields.reading(draft, survey)
 
 
