@@ -75,11 +75,11 @@ def stats(figures: Sequence[Stat]) -> None:
 
 
 def table(listing: "Listing", **options: Any) -> None:
-    """Its first column names each row, and stays in view."""
+    """Its first column names each row, and stays in view if the table is wide."""
     config: dict[str, Any] = {
         name: st.column_config.NumberColumn(format=f) for name, f in listing.formats.items()
     }
-    config[listing.rows.columns[0]] = {"pinned": True}
+    config[listing.rows.columns[0]] = {"pinned": len(listing.rows.columns) > 10}
     st.dataframe(listing.rows, hide_index=True, column_config=config, placeholder="", **options)
 
 
