@@ -137,7 +137,7 @@ def _say(
 ) -> None:
     output.say(f"{sentences.finding(outcome)}\n{sentences.detail(outcome)}\n")
     output.say_stats(tables.stats(outcome, beside))
-    output.say_table(tables.sites(outcome))
+    output.say_table(tables.sites(outcome).text())
     output.say(sentences.wanted_site(outcome))
     if makeup is not None:
         output.say(sentences.who(outcome, makeup))
@@ -145,7 +145,7 @@ def _say(
         output.say_table(tables.makeup(makeup))
     for scores in (beside if len(beside) > 1 else (), sweep):
         if scores:
-            output.say_table(tables.plans(outcome.places, scores))
+            output.say_table(tables.plans(outcome.places, scores).text())
         for line in sentences.refusals(scores) + sentences.off_the_list(outcome.places, scores):
             output.say(line)
 

@@ -76,11 +76,14 @@ def stats(figures: Sequence[Stat]) -> None:
 
 def table(listing: "Listing", **options: Any) -> None:
     """Its first column names each row, and stays in view if the table is wide."""
+    rows, forms = listing.rows, listing.formats.items()
     config: dict[str, Any] = {
-        name: st.column_config.NumberColumn(format=f) for name, f in listing.formats.items()
+        n: st.column_config.NumberColumn(format=f) for n, f in forms if isinstance(f, str)
     }
-    config[listing.rows.columns[0]] = {"pinned": len(listing.rows.columns) > 10}
-    st.dataframe(listing.rows, hide_index=True, column_config=config, placeholder="", **options)
+    config[rows.columns[0]] = {"pinned": len(rows.columns) > 10}
+    worded: dict[Any, Any] = {name: form for name, form in forms if callable(form)}
+    shown = rows.style.format(worded) if worded else rows
+    st.dataframe(shown, hide_index=True, column_config=config, placeholder="", **options)
 
 
 def chart(figure: "Figure", key: str, on_click: Callable[[Any], None] | None = None) -> None:

@@ -61,7 +61,7 @@ def test_every_sampled_figure_is_labelled():
     assert "sample" in sentences.finding(outcome)
     assert f"eps = {eps}, delta = 0.05" in sentences.detail(outcome)
     assert eps in tables.stats(outcome)[0].aside
-    assert eps in tables.plans(outcome.places, [Score.of(outcome.plan)]).to_string()
+    assert eps in tables.plans(outcome.places, [Score.of(outcome.plan)]).text().to_string()
 
 
 def test_charts_are_valid_and_show_an_infinite_rho():

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 from fairviz.store import plans
@@ -15,14 +14,15 @@ from fairviz.studies.siting.settings import SOLVERS, Siting
 from fairviz.studies.siting.sites import Outline, count_sites
 from fairviz.ui import layout, running, takehome
 from fairviz.ui.takehome import Download
+from fairviz.views.listing import Listing
 from fairviz.views.siting import charts, sentences, tables
 from fairviz.views.siting.report import report
 
 UNASKED_PAIRS = 250_000  # points x candidates up to which the sweep over k starts by itself
 
 
-def table(rows: pd.DataFrame) -> None:
-    st.dataframe(rows, hide_index=True, height="content" if len(rows) <= 12 else "auto")
+def table(listing: Listing) -> None:
+    layout.table(listing, height="content" if len(listing.rows) <= 12 else "auto")
 
 
 def scores(outcome: Outcome, methods: tuple[str, ...]) -> list[Score]:

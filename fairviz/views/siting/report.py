@@ -37,7 +37,7 @@ def report(
     withheld = [private and gives_away(outcome, spot) for spot in outcome.spots]
     sections = [_map(outcome, Look(outline, private)), _sites(outcome, private, withheld)]
     if len(scores) > 1:
-        figure, table = charts.side_by_side(places, scores), tables.plans(places, scores, digits)
+        figure, table = charts.side_by_side(places, scores), tables.plans(places, scores, digits).text()
         notes = [sentences.trade_off(scores), *sentences.off_the_list(places, scores)]
         sections.append(Section("Other plans", notes, figure, table))
     if column and outcome.complaint:
@@ -82,7 +82,7 @@ def _map(outcome: Outcome, look: Look) -> Section:
 
 
 def _sites(outcome: Outcome, private: bool, withheld: list[bool]) -> Section:
-    table, notes = tables.sites(outcome), []
+    table, notes = tables.sites(outcome).text(), []
     if private:
         few = outcome.per_site(outcome.weights > 0) < LEAST
         table.loc[few, ["Serves", tables.MEAN.name]] = [f"fewer than {LEAST} points", "withheld"]

@@ -1,6 +1,8 @@
 """A plan's figures with their meanings, and the formatted tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from fairviz.data import Places
 from fairviz.studies.siting.comparing import Score
 from fairviz.studies.siting.complaints import Makeup
 from fairviz.studies.siting.planning import Outcome
+from fairviz.views.listing import Listing
 from fairviz.views.siting import words
 from fairviz.views.terms import Stat, Term
 
@@ -46,40 +49,47 @@ def stats(outcome: Outcome, scores: Sequence[Score] = (), digits: int = 3) -> li
     return figures
 
 
-def plans(places: Places, scores: Sequence[Score], digits: int = 3) -> pd.DataFrame:
+def plans(places: Places, scores: Sequence[Score], digits: int = 3) -> Listing:
     made = [each for each in scores if not each.refusal]
-    table = {"Plan": [each.title for each in made]}
+    table: dict[str, list[Any]] = {"Plan": [each.title for each in made]}
     if len({each.k for each in made}) > 1:
-        table["k"] = [str(each.k) for each in made]
-    table[RHO.name] = [words.rho(each.rho) for each in made]
+        table["k"] = [each.k for each in made]
+    table[RHO.name] = [each.rho for each in made]
     if any(each.sample for each in made):
         table["Sampled: eps, delta"] = [
             f"{each.sample.eps:.2g}, {each.sample.delta:g}" if each.sample else "" for each in made
         ]
-    table[MEAN.name] = [words.distance(places, each.mean_distance) for each in made]
-    table[WORST.name] = [words.distance(places, each.worst_distance, digits) for each in made]
+    table[MEAN.name] = [each.mean_distance for each in made]
+    table[WORST.name] = [each.worst_distance for each in made]
     if any(each.method == "kmedian" for each in made):
-        table[PRICE.name] = [words.price(each.price(made)) for each in made]
+        table[PRICE.name] = [each.price(made) for each in made]
     if any(each.unserved_weight for each in made):
-        table[UNSERVED.name] = [words.amount(places, each.unserved_weight) for each in made]
-    return pd.DataFrame(table)
+        table[UNSERVED.name] = [each.unserved_weight for each in made]
+    formats: dict[str, Callable[[float], str]] = {
+        RHO.name: words.rho,
+        MEAN.name: partial(words.distance, places),
+        WORST.name: partial(words.distance, places, digits=digits),
+        PRICE.name: words.price,
+        UNSERVED.name: partial(words.amount, places),
+    }
+    return Listing(pd.DataFrame(table), formats)
 
 
-def sites(outcome: Outcome) -> pd.DataFrame:
+def sites(outcome: Outcome) -> Listing:
     plan, places, weights = outcome.plan, outcome.places, outcome.weights
     served = outcome.per_site(weights)
     travelled = outcome.per_site(weights * np.where(plan.labels >= 0, plan.distances, 0))
-    return pd.DataFrame(
+    rows = pd.DataFrame(
         {
-            "Site": [str(number) for number in range(1, len(served) + 1)],
+            "Site": np.arange(1, len(served) + 1),
             "Where": [words.site(places, spot) for spot in outcome.spots],
             "Status": np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare"], "new"),
-            "Serves": [words.amount(places, each) for each in served],
-            MEAN.name: [
-                words.distance(places, total / weight if weight else np.nan)
-                for total, weight in zip(travelled, served, strict=True)
-            ],
+            "Serves": served,
+            MEAN.name: travelled / np.where(served > 0, served, np.nan),
         }
+    )
+    return Listing(
+        rows, {"Serves": partial(words.amount, places), MEAN.name: partial(words.distance, places)}
     )
 
 
