@@ -144,6 +144,11 @@ def _is_sure(table: Table, name: str, outcome: Outcome | None) -> bool:
     if outcome and re.match(r"p\b|label \d+$", words) and class_named(name, outcome) is not None:
         siblings = [each for each in table.columns if roles.words(each).split()[:1] == words.split()[:1]]
         return _is_share(table, name) and all(class_named(each, outcome) is not None for each in siblings)
+    if outcome and cells.key(name) in outcome.classes:  # as a DataFrame of predict_proba names them
+        shares = [
+            each for each in table.columns if cells.key(each) in outcome.classes and _is_share(table, each)
+        ]
+        return name in shares and np.allclose(sum(_sampled(table, each) for each in shares), 1, atol=0.02)
     return is_pipeline_label(table, name)
 
 

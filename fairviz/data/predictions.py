@@ -94,15 +94,14 @@ def holds_classes(table: Table, column: str, outcome: Outcome) -> bool:
 
 def class_named(column: str, outcome: Outcome) -> bool | None:
     """For a name such as prob_0 or p_yes, whether the class that it names is the positive one."""
-    name = roles.words(column)
-    rest = " ".join(re.sub(SCORE_WORDS, "", name).split())
-    if rest == name:
-        return None
-    for left in (rest, rest.removeprefix(f"{roles.words(outcome.label)} "), rest.rpartition(" ")[2]):
-        own = [positive for value, positive in outcome.classes.items() if _as_words(value) == left]
-        if own or (len(outcome.classes) <= 2 and left in YES | NO):
-            if own or not outcome.is_yes_or_no:
-                return own[0] if own else None
+    rest = " ".join(re.sub(SCORE_WORDS, "", roles.words(column)).split())
+    label = roles.words(outcome.label).removeprefix("is ")
+    if outcome.is_yes_or_no:
+        rest = {label: "yes", f"not {label}": "no", f"non {label}": "no", f"no {label}": "no"}.get(rest, rest)
+    for left in (rest, rest.removeprefix(f"{label} "), rest.rpartition(" ")[2]):
+        if own := [positive for value, positive in outcome.classes.items() if _as_words(value) == left]:
+            return own[0]
+        if outcome.is_yes_or_no and left in YES | NO:
             return _yes_or_no([left], outcome)[left]
     return None
 

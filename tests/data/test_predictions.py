@@ -102,6 +102,8 @@ def test_scores_of_the_person_and_dimensions_stay_features():
         (("not toxic prob", "toxic prob"), ("not toxic", "toxic")),
         ((".pred_1", ".pred_2"), ("1", "2")),
         (("score_0", "score_1"), ("0", "1")),
+        (("prob_not_hired", "prob_hired"), ("0", "1")),
+        (("none", "hate"), ("none", "hate")),
     ],
 )
 def test_the_column_of_the_positive_class_is_audited(names, classes):
