@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from fairviz.data import attributes, cells, features, labels, splits
 from fairviz.data.copies import copied
@@ -95,7 +96,7 @@ def load_labelled(
     names = features.feature_names(encoding.features)
     sieve.notes += _notes(table, chosen, outcome, kind, width)
     sieve.notes += [
-        f'"{name}" is missing in {count:,} rows. They count in every group that does not name it.'
+        f'"{name}" is missing in {count:,} rows. An audit tests them as a group.'
         for name, count in Z.isna().sum().items()
         if count
     ]
@@ -123,7 +124,7 @@ def load_labelled(
         scores=predictions.values[kept] if predictions else None,
         hard_predictions=bool(predictions and predictions.hard),
         low_is_positive=bool(predictions and predictions.low_is_positive),
-        people=people if len(np.unique(people)) < len(kept) else None,
+        people=people if chosen.person and len(pd.unique(people)) < len(kept) else None,
         rows=sieve.rows(without=columns if kind == "columns" else ()),
         row_numbers=table.row_numbers[kept],
         ids=table.texts(chosen.id)[kept] if chosen.id else None,

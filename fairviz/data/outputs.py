@@ -94,7 +94,7 @@ def check_not_confidence(table: Table, column: str, label: str) -> None:
     for name in table.columns:
         if (
             name != label
-            and roles.sounds_like(name, "label", "prediction")
+            and (roles.words(name) == "label" or roles.sounds_like(name, "prediction"))
             and is_confidence(table, column, name)
         ):
             raise Question(
@@ -122,7 +122,7 @@ def is_confidence(table: Table, score: str, answer: str) -> bool:
 
 def is_pipeline_label(table: Table, name: str) -> bool:
     """A column called "label" that holds a model's answer, and not the truth."""
-    if roles.words(name) not in ("label", "class") or table.profile(name).kind == "list":
+    if roles.words(name) != "label" or table.profile(name).kind == "list":
         return False
     values = cells.categories(table.sample[name]).categories
     if len(values) and all(re.fullmatch(r"LABEL_\d+", each) for each in values):

@@ -42,7 +42,7 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
     name, first, second = st.columns([2, 5, 3], vertical_alignment="center")
     name.text(column)
     with first:
-        if cuts or numeric:
+        if cuts or numeric or column in survey.amounts:
             shown = [str(each).removesuffix(".0") for each in cuts]
             field(
                 st.multiselect,

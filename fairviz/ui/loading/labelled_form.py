@@ -11,11 +11,7 @@ from fairviz.ui.loading.draft import Draft
 from fairviz.ui.loading.fields import field
 from fairviz.ui.loading.work import Survey
 
-DIRECTIONS = {
-    "": "As the file shows",
-    "high": "High or yes means positive",
-    "low": "Low or no means positive",
-}
+DIRECTIONS = {"": "As the file shows", "high": "Not flipped", "low": "Flipped"}
 UNANSWERED: dict[str, Any] = {  # what was said about one column of predictions does not hold for another
     "flip": None,
     "predicted_positive": (),
@@ -96,7 +92,7 @@ def _positive(draft: Draft, survey: Survey) -> None:
         chosen.label or "",
         "The outcome that it hurts to miss. Every other value counts as negative.",
     )
-    values = [">=0.5"] if survey.measured_label else survey.values.get(label, [])
+    values = [">=0.5"] if label in survey.amounts else survey.values.get(label, [])
     if numeric := survey.kinds.get(label) == "number":
         help += " Or type a cut, such as >=0.5."
     field(
@@ -122,7 +118,7 @@ def _predictions(draft: Draft, survey: Survey) -> None:
             lambda way: draft.edit(flip=way == "low" if way else None),
             list(DIRECTIONS),
             format_func=DIRECTIONS.get,
-            help="Flip a score in which a low number means positive, or answers that are the wrong way round.",
+            help="When flipped, a low score means positive, and answers of yes and no are swapped.",
         )
     with meaning:
         values = survey.values.get(chosen.prediction or "", [])

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from fairviz import data
-from fairviz.data import Labelled, LabelledChoices, Places, Source
+from fairviz.data import Attribute, Labelled, LabelledChoices, Places, Source
+from fairviz.data.attributes import is_binned
 from fairviz.data.labels import is_measured
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part
@@ -37,7 +38,7 @@ class Survey:
     values: dict[str, list[str]] = field(default_factory=dict)  # of the label, predictions and attributes
     cost_columns: tuple[str, ...] = ()
     text_column: str = ""
-    measured_label: bool = False  # it holds amounts, so it takes a cut and not a class
+    amounts: frozenset[str] = frozenset()  # the label and attributes that take cuts
     stale: bool = False  # its file has been replaced
 
     @property
@@ -70,10 +71,14 @@ def survey(files: Files, edits: Any, edited_for: tuple[str, ...] | None, progres
             for name in listed
             if table.count_distinct(name) <= LISTED
         }
-        measured = False
+        amounts = set()
         with suppress(InputError):
-            measured = bool(chosen.label) and is_measured(table, chosen.label or "")
-        return Survey(kinds, table.sheets, top, edits, chosen, values, (), data.text_column(table), measured)
+            amounts = {
+                each.column for each in chosen.attributes or () if is_binned(table, Attribute(each.column))
+            }
+            amounts |= {chosen.label} if chosen.label and is_measured(table, chosen.label) else set()
+        text = data.text_column(table)
+        return Survey(kinds, table.sheets, top, edits, chosen, values, (), text, frozenset(amounts))
     places, cost_columns = data.propose_places(table, edits), tuple[str, ...]()
     if costs := files.by_role.get("costs"):
         reading = data.reading_for("costs", costs, files.by_role["table"], places, [])
