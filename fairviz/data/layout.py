@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import dataclass
+from itertools import zip_longest
 from statistics import median_low
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from fairviz.data import cells, numerals
 from fairviz.data.table import WIDE, Table
+from fairviz.data.typed import as_column, cell_text
 from fairviz.errors import InputError
 
 HEAD = 60  # rows looked at to find the header
@@ -76,9 +79,19 @@ def _count_amounts(row: list[str]) -> int:
     return sum(bool(re.match(r"[-+<>~]? ?\d", cell)) for cell in row)
 
 
+def from_rows(name: str, rows: list[list[Any]], header_row: int | None) -> Table:
+    """The table among rows of typed cells, as a sheet holds them."""
+    top = rows[: HEAD + (header_row or 0)]
+    layout = find_layout(name, [["" if x is None else cell_text(x) for x in row] for row in top], header_row)
+    below = zip_longest([None] * layout.width, *rows[layout.start :])
+    columns = [as_column([None if cell == "" else cell for cell in column[1:]]) for column in below]
+    return from_grid(name, layout, columns, {})
+
+
 def from_grid(name: str, layout: Layout, columns: list[pa.ChunkedArray], faults: dict[int, str]) -> Table:
     """The table below the header, without blank rows or blank unnamed columns."""
-    header = [cells.tidy(each) for each in layout.header or [""] * len(columns)]
+    header = [cells.tidy(each) for each in layout.header or []]
+    header += [""] * (len(columns) - len(header))
     names = [each or f"column {i}" for i, each in enumerate(header, 1)]
     keep = [
         i for i, column in enumerate(columns) if header[i] or cells.texts(column).null_count < len(column)

@@ -1,6 +1,5 @@
 """Any supported file as a `Table`. Parsed tables are kept by content, so a change of role reads nothing."""
 
-import io
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,16 +7,16 @@ from dataclasses import replace
 import pyarrow as pa
 from cachetools import LRUCache
 
-from fairviz.data import cells, formats, limits
+from fairviz.data import formats, limits
 from fairviz.data.arrays import read_array
 from fairviz.data.choices import DECIMAL_MARKS, Reading
 from fairviz.data.delimited import as_utf8, read_delimited
+from fairviz.data.documents import read_document
 from fairviz.data.geojson import read_features
-from fairviz.data.layout import HEAD, find_layout, from_grid
 from fairviz.data.outlines import read_json
 from fairviz.data.source import Source, digest_of
 from fairviz.data.table import Table, check_shape
-from fairviz.data.typed import as_column, cell_text, from_records, typed_table
+from fairviz.data.typed import typed_table
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
@@ -75,46 +74,16 @@ def _json_lines(source: Source, reading: Reading, progress: Progress) -> Table:
 
 
 def _json(source: Source, reading: Reading, progress: Progress) -> Table:
-    """GeoJSON, or a list of records."""
     document = read_json(source)
-    if isinstance(document, dict) and "type" in document:
+    if isinstance(document, dict) and document.get("type") in ("Feature", "FeatureCollection"):
         return read_features(source.name, document)
-    try:
-        return from_records(source.name, document)
-    except (TypeError, AttributeError):
-        raise InputError(f"{source.name} is neither GeoJSON points nor a list of records.") from None
+    return read_document(source.name, document)
 
 
 def _workbook(source: Source, reading: Reading, progress: Progress) -> Table:
-    import python_calamine
+    from fairviz.data.workbooks import read_workbook
 
-    content = source.read()
-    source.check_zip(content, limits.SHEET_BYTES)
-    try:
-        book = python_calamine.load_workbook(io.BytesIO(content))
-        names = book.sheet_names
-        wanted = [name for name in names if not reading.sheet or cells.key(name) == cells.key(reading.sheet)]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
-        sheet = None
-        for each in sheets:  # a cover sheet of notes has one column, or hardly any rows
-            if each.height > 2 and each.width > 1:
-                sheet = each
-                break
-            sheet = sheet or (each if each.height > 1 else None)
-        if sheet is None:
-            which = f' called "{reading.sheet}"' if reading.sheet else ""
-            raise InputError(f"{source.name} has no sheet{which} with rows. It has {cells.quoted(names)}.")
-        check_shape(source.name, sheet.total_height, sheet.total_width)
-        grid = sheet.to_python(skip_empty_area=False)
-    except python_calamine.CalamineError as error:
-        raise InputError(f"{source.name} is not a workbook that can be read: {error}.") from None
-    head = [[cell_text(cell) for cell in row] for row in grid[: HEAD + (reading.header_row or 0)]]
-    layout = find_layout(source.name, head, reading.header_row)
-    below = zip(*grid[layout.start :], strict=True)
-    columns = [as_column([None if cell == "" else cell for cell in column]) for column in below]
-    table = from_grid(source.name, layout, columns, {})
-    notes = (f'The sheet "{sheet.name}" was read, one of {len(names)}.',) if len(names) > 1 else ()
-    return replace(table, sheets=tuple(names), sheet=sheet.name, notes=notes + table.notes, usual_mark=None)
+    return read_workbook(source, reading)
 
 
 def _array(source: Source, reading: Reading, progress: Progress) -> Table:

@@ -16,6 +16,9 @@ from fairviz.errors import InputError
 
 SAMPLE = 1_000
 WIDE = 64  # past this many columns, decimals are taken for vectors
+INDEX = "__index_level_0__"  # the column that pandas makes of an index without a name
+# How a list of numbers starts when written out: [0.1, or [np.float32(0.1), or tensor([[0.1, or {0.1,
+LIST = r"^([A-Za-z_][\w.]*\(\s*\[+|\[+|\{)\s*([A-Za-z_][\w.]*\()?[-+.\d][-+.\deE]*\)?[,\s]"
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     has_header: bool = True
+    key: str = ""  # the column that the format itself marks as naming the rows
+    indexed: bool = False  # whether pandas saved an index, be it only a count of the rows
     unread: tuple[str, ...] = ()  # columns of images, shapes and the like, which are not in `data`
     usual_mark: str | None = "."  # the decimal mark that the format implies
     decimal: str | None = None  # the one that the user chose
@@ -178,7 +183,7 @@ def _profile(column: pa.ChunkedArray) -> Profile:
     text = cells.texts(column).drop_null()
     if not len(text):
         return Profile("empty")
-    if pc.mean(pc.match_substring_regex(text, r"^\[\s*[-+.\d][-+.\deE]*[,\s]")).as_py() > 0.5:
+    if pc.mean(pc.match_substring_regex(text, LIST)).as_py() > 0.5:
         return Profile("list")
     lower = pc.utf8_lower(text)
     real = lower.filter(pc.invert(pc.is_in(lower, pa.array(cells.PLACEHOLDERS))))
