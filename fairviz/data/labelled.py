@@ -11,7 +11,8 @@ from fairviz.data.datasets import Labelled
 from fairviz.data.encoding import build_matrix, rows_of
 from fairviz.data.labelled_arguments import labelled_arguments
 from fairviz.data.labelled_choices import LabelledChoices
-from fairviz.data.labelled_roles import propose_labelled, text_column
+from fairviz.data.labelled_roles import list_columns, propose_labelled, text_column
+from fairviz.data.lists import vector_column
 from fairviz.data.outputs import Outputs, check_not_confidence, find_outputs, which_prediction
 from fairviz.data.predictions import read_predictions
 from fairviz.data.readers import read_table
@@ -43,6 +44,8 @@ def load_labelled(
     if chosen.prediction is None:
         own = None if vectors or chosen.text else chosen.features
         raise which_prediction(table, _spare_outputs(table, chosen, outcome), outcome, own)
+    if chosen.features is None:  # the proposal could not choose among columns of lists, so this asks
+        vector_column(table, list_columns(table, _spare(table, chosen)))
     kind = _check_roles(table, chosen, vectors is not None)
     missing, columns = chosen.missing, (chosen.text,) if chosen.text else chosen.features or ()
 

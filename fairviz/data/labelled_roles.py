@@ -10,10 +10,11 @@ from fairviz.data import cells, labels, limits, roles
 from fairviz.data.copies import copied
 from fairviz.data.features import why_unusable
 from fairviz.data.labelled_choices import Attribute, LabelledChoices
+from fairviz.data.lists import vector_column
 from fairviz.data.outputs import find_outputs, is_pipeline_label, propose_prediction
 from fairviz.data.table import WIDE, Table
 from fairviz.data.vectors import Vectors, matching_column
-from fairviz.errors import InputError
+from fairviz.errors import InputError, Question
 
 
 def propose_labelled(
@@ -21,7 +22,7 @@ def propose_labelled(
 ) -> LabelledChoices:
     """Fill in every choice left as None, and spell the others as the table does.
 
-    Only `positive` and `prediction` may stay None, when the file does not show which it is.
+    Only `positive`, `prediction` and `features` may stay None, when the file does not show which it is.
     """
     given = choices or LabelledChoices()
     taken = {
@@ -59,7 +60,7 @@ def propose_labelled(
     if prediction is None:
         prediction = propose_prediction(table, outputs, outcome)
     text = pick(given.text, _texts(table) if given.text_model and not asked and not vectors else ())
-    features = asked
+    features: tuple[str, ...] | None = asked
     if given.features is None and not text and not vectors:
         features = _features(table, taken, label, [each.column for each in attributes])
     return replace(
@@ -82,6 +83,13 @@ def propose_labelled(
 def text_column(table: Table) -> str:
     """The column most worth embedding, or ""."""
     return next(iter(_texts(table)), "")
+
+
+def list_columns(table: Table, names: Iterable[str]) -> list[str]:
+    """Those of the columns that could hold the vectors."""
+    return [
+        name for name in names if table.profile(name).kind == "list" and not roles.is_bookkeeping(table, name)
+    ]
 
 
 def _spelt(table: Table, attribute: Attribute) -> Attribute:
@@ -143,10 +151,13 @@ def _attributes(table: Table, taken: set[str]) -> tuple[Attribute, ...]:
     return tuple(Attribute(name) for name in table.columns if name in fit)
 
 
-def _features(table: Table, taken: set[str], label: str, protected: list[str]) -> tuple[str, ...]:
+def _features(table: Table, taken: set[str], label: str, protected: list[str]) -> tuple[str, ...] | None:
     free = [name for name in table.columns if name not in taken and not roles.is_bookkeeping(table, name)]
-    if lists := [name for name in free if table.profile(name).kind == "list"]:
-        return (lists[0],)
+    if lists := list_columns(table, free):
+        try:
+            return (vector_column(table, lists),)
+        except Question:  # loading asks it
+            return None
     usable = [
         name for name in free if not why_unusable(table, name) and not copied(table, name, label, protected)
     ]

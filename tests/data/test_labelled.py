@@ -251,3 +251,13 @@ def test_a_split_that_cannot_train_stops_no_audit(changes):
     assert data.n == 120 and data.X is None
     with pytest.raises(InputError, match=r"No model can be trained.*split"):
         _ = data.for_training
+
+
+def test_the_embedding_among_several_columns_of_lists():
+    X = vectors()
+    frame = FRAME.assign(attention_mask=[[1] * 6] * 120, embedding=X.tolist())
+    np.testing.assert_array_equal(load(frame).X, X)
+    frame = FRAME.assign(first=X.tolist(), second=(-X).tolist())
+    with pytest.raises(Question) as asked:
+        load(frame)
+    np.testing.assert_array_equal(load(frame, **asked.value.answers[1].choices).X, -X)
