@@ -17,6 +17,7 @@ from fairviz.data.keys import are_counts, best_key, names_of
 from fairviz.data.places_choices import PlacesChoices
 from fairviz.data.readers import read_table
 from fairviz.data.sieve import Sieve
+from fairviz.data.sites import without_totals
 from fairviz.data.source import Source
 from fairviz.data.table import Table
 from fairviz.errors import InputError
@@ -47,7 +48,8 @@ def read_costs(
     table, columns = read_table(source, reading, progress), chosen.cost_columns
     if not table.has_header and _starts_with_header(table, sieve.table):
         table = read_table(source, replace(reading, header_row=int(table.row_numbers[0])), progress)
-    table = _without_totals(table)
+    table = without_totals(table)
+    Sieve(table).insist()
     columns = list_columns(table, sieve.table) if columns is None else table.find_all(columns)
     if len(columns) not in (0, 3):
         raise InputError(f"Name three columns of {table.name}: the point, the site and the cost.")
@@ -60,21 +62,6 @@ def _starts_with_header(table: Table, points: Table) -> bool:
     if profile.kind == "text":
         return profile.unique and not best_key(points, corner)[1]
     return profile.unique and profile.whole and corner[0] == "" and table.n != points.n
-
-
-def _without_totals(table: Table) -> Table:
-    """Every other row that the reader could not use is refused."""
-    totals = [i for i, reason in table.faults.items() if re.search("total|summar|average", reason)]
-    if len(totals) < len(table.faults):
-        Sieve(table).insist()
-    rows = np.delete(np.arange(table.n), totals)
-    return (
-        replace(
-            table, data=table.data.take(rows), row_numbers=table.row_numbers[rows], faults={}, _categories={}
-        )
-        if totals
-        else table
-    )
 
 
 def _long(table: Table, sieve: Sieve, chosen: PlacesChoices, columns: tuple[str, ...]) -> Costs:

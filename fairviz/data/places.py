@@ -101,7 +101,7 @@ def load_places(
         summary=sieve.summary(),
         arguments=places_arguments(table, chosen, propose_places(table, unnamed, bool(costs)), files),
     )
-    offered = read_table(candidates, how["candidates"]) if candidates else None
+    offered = sites.without_totals(read_table(candidates, how["candidates"])) if candidates else None
     if travel:
         places = with_costs(places, travel, offered, sieve, chosen, points)
     elif offered:

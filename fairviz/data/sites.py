@@ -110,13 +110,26 @@ def match_sites(table: Table, places: Places) -> np.ndarray:
     return found
 
 
+def without_totals(table: Table) -> Table:
+    """A file whose every row is needed can do without its closing rows of totals."""
+    n = table.n
+    while table.faults.get(n - 1) == "a row of totals":
+        n -= 1
+    if n == table.n:
+        return table
+    faults = {i: reason for i, reason in table.faults.items() if i < n}
+    return replace(
+        table, data=table.data.slice(0, n), row_numbers=table.row_numbers[:n], faults=faults, _categories={}
+    )
+
+
 def read_sites(source: Source, known: Sites, reading: Reading) -> Table:
     """A file of sites, where a bare list of names has no header to lose its first name to."""
     with suppress(InputError):
         bare = read_table(source, replace(reading, header_row=0))
         if len(bare.columns) == 1 and locate(bare.texts(bare.columns[0])[:1], known.names)[0] >= 0:
             return bare
-    table = read_table(source, reading)
+    table = without_totals(read_table(source, reading))
     if "role" in table.columns and set(role := table.texts("role")) == {"site", "point"}:  # our own GeoJSON
         return Table(table.name, table.data.filter(role == "site"), table.row_numbers[role == "site"])
     if "in_blocking_coalition" in table.columns:

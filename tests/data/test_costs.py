@@ -1,5 +1,6 @@
 """Cost tables as people save them: nothing is invented, and what the files do not show is asked."""
 
+import json
 import shlex
 from argparse import ArgumentParser
 
@@ -11,7 +12,7 @@ from fairviz import InputError
 from fairviz.cli.places_inputs import add_places_inputs, places_from
 from fairviz.data import PlacesChoices, load_places
 from fairviz.errors import Question
-from tests.data.samples import csv, text
+from tests.data.samples import csv, text, written
 
 COSTS = np.array([[4, 20, 30], [6, 18, 25], [22, 5, 16], [25, 7, 14], [31, 15, 3], [28, 17, 9]])
 SITES = ["North", "Mid", "South"]
@@ -275,3 +276,19 @@ def test_with_costs_nobody_needs_coordinates():
     assert places.n == 6 and places.points is None
     places = load(KEYED, pd.DataFrame({"id": IDS, "weight": 2, "income": [None, 1, 2, 3, 4, 5], "age": 3}))
     assert (places.n, places.points, places.weight_column) == (6, None, "weight")
+
+
+def test_a_routers_json_and_a_workbook_with_an_error():
+    homes, routed = csv(HOMES), np.where(COSTS == 18, None, COSTS).tolist()
+    places = load_places(homes, costs=text(json.dumps({"code": "Ok", "durations": routed}), "c.json"))
+    assert places.costs.tolist() == np.where(COSTS == 18, np.inf, COSTS).tolist()
+    with pytest.raises(InputError, match="#REF!"):
+        load_places(
+            homes, costs=written("c.xlsx", lambda file: with_cell("#REF!").to_excel(file, index=False))
+        )
+
+
+def test_a_total_under_the_sites_is_no_site():
+    sites = text("name,beds\nSouth,3\nNorth,4\nTotal,7\n")
+    places = load_places(csv(HOMES), candidates=sites, existing=sites, costs=csv(KEYED))
+    assert places.candidate_names.tolist() == ["South", "North"] and places.fixed == (0, 1)
