@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import torch
 from joblib import cpu_count
 
 from fairviz.debias.auditing import audit
@@ -13,6 +12,7 @@ from fairviz.debias.groups import FAMILIES, Family, find_groups
 from fairviz.debias.logistic import fit_baseline
 from fairviz.debias.network import fit_network
 from fairviz.debias.rows import Rows, need_both_classes
+from fairviz.debias.torch_state import one_thread
 from fairviz.debias.trials import Bench, trial
 from fairviz.parallel import sweep
 from fairviz.progress import Progress, part, silent
@@ -56,14 +56,10 @@ def compare(
     tasks = [(method, family) for method in METHODS for family in _families(method)]
     tracker = _Tracker(part(progress, _SHARED_WORK, 1), [0.0] * len(tasks))
     candidates: list[Candidate] = []
-    threads = torch.get_num_threads()
     arguments = [(bench, *each, tracker, task) for task, each in enumerate(tasks)]
-    try:
-        for task, found in enumerate(sweep(_run, arguments, local_jobs=min(cpu_count(), _LOCAL_TASKS))):
-            tracker.report(task, 1.0, f"Finished {METHODS[tasks[task][0]]}")
-            candidates += found
-    finally:
-        torch.set_num_threads(threads)
+    for task, found in enumerate(sweep(_run, arguments, local_jobs=min(cpu_count(), _LOCAL_TASKS))):
+        tracker.report(task, 1.0, f"Finished {METHODS[tasks[task][0]]}")
+        candidates += found
     return Comparison(baseline, tuple(candidates), chance_average)
 
 
@@ -78,10 +74,9 @@ def _families(method: Method) -> tuple[Family, ...]:
 
 
 def _run(bench: Bench, method: Method, family: Family, tracker: _Tracker, task: int) -> list[Candidate]:
-    torch.get_num_threads()  # a new thread takes its count on first use, which would undo the next line
-    torch.set_num_threads(1)  # tasks fill the cores, and sums then round alike wherever a task runs
     doing = f"Trying {METHODS[method]} on {family.upper()}"
     tracker.report(task, 0.0, doing)
-    found = trial(bench, method, family, lambda share, _: tracker.report(task, share, doing))
+    with one_thread():  # tasks fill the cores, and sums then round alike wherever a task runs
+        found = trial(bench, method, family, lambda share, _: tracker.report(task, share, doing))
     tracker.report(task, 1.0, doing)
     return found

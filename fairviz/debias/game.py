@@ -21,6 +21,7 @@ from fairviz.debias.features import Features, array, indices, tensor
 from fairviz.debias.figures import gaps, macro_f1, near_constant
 from fairviz.debias.groups import Groups
 from fairviz.debias.logistic import Coordinates, fit_head
+from fairviz.debias.torch_state import default_modes
 from fairviz.progress import Progress
 
 ROUNDS = 200
@@ -90,6 +91,7 @@ class _Multipliers:
         return self._cells.T @ (up - down) - ((up - down) * self._shares).sum(axis=0)
 
 
+@default_modes()
 def play(
     features: Features,
     y: np.ndarray,

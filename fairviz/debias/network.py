@@ -18,6 +18,7 @@ from fairviz.debias.features import DEVICE, array, indices, standardise, tensor
 from fairviz.debias.groups import find_groups
 from fairviz.debias.model import Hidden
 from fairviz.debias.rows import Rows
+from fairviz.debias.torch_state import default_modes
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
@@ -40,6 +41,7 @@ class Network:
     bias: np.ndarray
     held_out: np.ndarray  # training rows x outputs
 
+    @default_modes()
     def units(self, X: np.ndarray) -> np.ndarray:
         """The hidden layer's values for many rows, by matrix products."""
         weights, bias = tensor(self.hidden.weights), tensor(self.hidden.bias)
@@ -51,6 +53,7 @@ class Network:
         return values
 
 
+@default_modes()
 def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Network:
     """Train with AdamW and dropout. The cells of positives count most, since TPR concerns only them."""
     groups, features, rng = find_groups(train.Z), standardise(train.X), np.random.default_rng(seed)
@@ -66,7 +69,7 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
     X, y = features.X.div_(tensor(shrunk)), tensor(train.y)
     (n, d), outputs, team = X.shape, 1 + min(len(commonest_first), _MAX_CELLS), UNITS // _TEAMS
     blind = indices(rng.permutation(n) % _TEAMS)  # the team that never sees each row
-    sees = 1 - torch.eye(_TEAMS, device=DEVICE)
+    sees = tensor(1 - np.eye(_TEAMS))
 
     shapes = [((UNITS, d), d), ((UNITS,), d), ((_TEAMS, outputs, team), team), ((_TEAMS, outputs, 1), team)]
     parameters = [
@@ -117,4 +120,6 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
 
 def _masks(rng: np.random.Generator, shape: tuple[int, int], dropped: float) -> torch.Tensor:
     """Dropout masks to take slices of: drawing fresh ones would cost more than the rest of a step."""
-    return torch.from_numpy(rng.random(shape, np.float32) >= dropped).to(DEVICE) / (1 - dropped)
+    return torch.from_numpy(rng.random(shape, np.float32) >= dropped).to(DEVICE, torch.float32) / (
+        1 - dropped
+    )

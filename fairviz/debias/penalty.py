@@ -23,6 +23,7 @@ from fairviz.debias.groups import Family, Groups, find_groups
 from fairviz.debias.model import Guess, Model
 from fairviz.debias.network import Network
 from fairviz.debias.rows import Rows
+from fairviz.debias.torch_state import default_modes
 from fairviz.progress import Progress, silent
 
 STRENGTHS = (0.5, 1.0, 1.5, 2.0, 2.4, 2.8, 3.2, 3.7, 4.5, 6.0)
@@ -32,12 +33,14 @@ _SHIFT_SCALE, _SLOPE_SCALE = 8.0, 4.0  # bring the cells' inputs to about the sp
 _ITERATIONS = 25
 
 
+@default_modes()
 def penalised_models(train: Rows, groups: Family, progress: Progress = silent) -> list[Model]:
     """A linear model for each of STRENGTHS."""
     features, found = standardise(train.X), find_groups(train.Z, groups)
     return [features.model(weights) for weights in _path(features.X, train.y, found, 0.02, progress)]
 
 
+@default_modes()
 def guessing_models(
     train: Rows, groups: Family, network: Network, progress: Progress = silent
 ) -> list[Model]:

@@ -9,6 +9,7 @@ from fairviz.debias.features import Features, Space, array, indices, tensor
 from fairviz.debias.groups import Groups
 from fairviz.debias.logistic import fit_logistic
 from fairviz.debias.steps import Leak
+from fairviz.debias.torch_state import default_modes
 
 MIN_MEMBERS = 30  # on dev, for a group's leakage to be measured
 _BLOCK = 4_000_000  # rows x probes solved at a time
@@ -53,6 +54,7 @@ class Leakage:
         self.groups = groups.select(self.measured)
         self._members = [dev_groups.members(g) for g in on_dev[measurable]]
 
+    @default_modes()
     def worst(self, weights: torch.Tensor) -> tuple[Leak | None, Leak | None]:
         """From a probe for each of `groups`: the most leaked single-attribute group, and intersection."""
         scores = (row for block in weights.split(64) for row in array(block @ self._X.T))
