@@ -71,6 +71,14 @@ class Features:
         return Model(self.mean, values[:-1] / self.scale, float(values[-1]), eraser=eraser)
 
 
+def cell_sums(features: Features, cell: np.ndarray, cells: int) -> np.ndarray:
+    """The sum of each cell's rows, taken about the mean of all."""
+    sums = features.space.axes.new_zeros(cells, features.X.shape[1])
+    for numbers, rows in zip(indices(cell).split(_BLOCK), features.X.split(_BLOCK), strict=True):
+        sums.index_add_(0, numbers, rows.double())
+    return array(sums) - np.bincount(cell, minlength=cells)[:, None] * array(sums.sum(0)) / len(cell)
+
+
 def standardise(X: np.ndarray, scale: float | None = None) -> Features:
     """Centre the rows and, unless a scale is given, bring their overall deviation to 1."""
     with np.errstate(invalid="ignore"):
