@@ -26,7 +26,10 @@ with top:
         stage.step.stopped or sentences.remaining(verdict),
     )
 layout.stats(sentences.inlp_stats(stages, at))
-pictures.cautions(data, verdict)
+with st.container():  # always there, so that the charts below keep their place
+    if ruin := erasing.ruin(stages[: at + 1]):
+        layout.warning(ruin)
+    pictures.cautions(data, verdict)
 
 limit = group_charts.reach(each.step.audit for each in stages)
 left, right = st.columns([5, 6], gap="medium")

@@ -2,13 +2,16 @@
 
 import argparse
 import math
+import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from fairviz.cli import labelled_inputs, options, output, results
 from fairviz.data import Labelled
+from fairviz.debias import Step
 from fairviz.errors import InputError
 from fairviz.studies.debiasing import erasing, replay, training
 from fairviz.studies.debiasing.settings import SLACK, ConstraintSettings, InlpSettings
@@ -23,9 +26,14 @@ Result = tuple[Verdict, Callable[[], Report], dict[str, Any]]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     labelled_inputs.add_training_inputs(parser)
     parser.add_argument("--method", choices=list(METHODS), default="inlp", help="(default: inlp)")
-    options.add_settings(
-        parser.add_argument_group("inlp; --groups serves leace and constrained too"), InlpSettings
+    inlp = parser.add_argument_group("inlp; --groups serves leace and constrained too")
+    inlp.add_argument(
+        "--steps",
+        type=int,
+        help="how many projections to make (default: up to 10, stopping once the groups are hidden and "
+        "before the task is ruined)",
     )
+    options.add_settings(inlp, InlpSettings, skip={"steps"})
     constrained = parser.add_argument_group("constrained")
     constrained.add_argument(
         "--slack",
@@ -57,6 +65,8 @@ def run(args: argparse.Namespace) -> int:
 def _refuse_other_methods_flags(args: argparse.Namespace) -> None:
     if args.slack is not None and args.method != "constrained":
         raise InputError("--slack needs --method constrained.")
+    if args.steps is not None and args.method != "inlp":
+        raise InputError("--steps needs --method inlp.")
     if args.method == "thresholds" and args.groups != InlpSettings.groups:
         raise InputError(
             "--method thresholds always sets one threshold for each intersection. Leave out --groups."
@@ -65,13 +75,20 @@ def _refuse_other_methods_flags(args: argparse.Namespace) -> None:
         raise InputError("--vectors-out needs --method inlp or leace: the others change no vectors.")
     for method, kind in (("inlp", InlpSettings), ("constrained", ConstraintSettings)):
         for name, option in kind.options().items():
-            if args.method != method and name != "groups" and getattr(args, name) != option.default:
+            if (
+                args.method != method
+                and name not in ("groups", "steps")
+                and getattr(args, name) != option.default
+            ):
                 raise InputError(f"{kind.flag(name)} needs --method {method}.")
 
 
 def _inlp(args: argparse.Namespace, data: Labelled) -> Result:
-    settings = options.settings_from(args, InlpSettings)
-    stages = list(erasing.inlp(data, settings, output.progress()))
+    settings = options.settings_from(
+        argparse.Namespace(**vars(args) | {"steps": args.steps or 0}), InlpSettings
+    )
+    stages = list(erasing.inlp(data, settings, output.progress(), choose_steps=args.steps is None))
+    last, ruin = stages[-1].step, erasing.ruin(stages)
     steps = [
         {"step": each.step, "rank": each.rank}
         | results.figures(each.audit)
@@ -79,23 +96,34 @@ def _inlp(args: argparse.Namespace, data: Labelled) -> Result:
         | {"intersection_leakage": each.intersection_leak.auc if each.intersection_leak else None}
         for each in (stage.step for stage in stages)
     ]
-    stopped = stages[-1].step.stopped
-    if stages[-1].step.rank == 0 and (args.save or args.out or args.vectors_out):
-        raise InputError(
-            f"After {len(stages) - 1} steps nothing is left of the features, so there is nothing worth saving. "
-            "Run without the output files to see each step, and choose fewer --steps."
-        )
+    if args.save or args.out or args.vectors_out:
+        _refuse_useless_output(last, chosen=args.steps is None)
+    if ruin:
+        output.say(f"Warning: {ruin}", sys.stderr)
     if not args.json:
         output.say_table(
             pd.DataFrame(steps).drop(columns=["selection_rate", "near_constant"]).round(3).fillna("n/a")
         )
-        if stopped:
-            output.say(stopped)
+        if last.stopped:
+            output.say(f"Stopped at step {last.step}. {last.stopped}")
     return (
         stages[-1].verdict,
-        lambda: reports.of_inlp(data, stages, settings),
-        {"steps": steps, "stopped": stopped},
+        lambda: reports.of_inlp(data, stages, replace(settings, steps=last.step)),
+        {"steps": steps, "stopped": last.stopped, "warning": ruin},
     )
+
+
+def _refuse_useless_output(last: Step, chosen: bool) -> None:
+    if last.rank == 0:
+        raise InputError(
+            f"After {last.step} steps nothing is left of the features, so there is nothing worth saving. "
+            "Run without the output files to see each step, and choose fewer --steps."
+        )
+    if chosen and last.step == 0:
+        raise InputError(
+            f"INLP took no step, so the output would not be debiased. {last.stopped} "
+            "Give --steps to go on regardless, or try --method constrained."
+        )
 
 
 def _constrained(args: argparse.Namespace, data: Labelled) -> Result:

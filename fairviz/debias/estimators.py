@@ -1,10 +1,14 @@
 """The debiasing methods as scikit-learn estimators.
 
-Labels may be any two classes. The positive one, whose recall is made equal, is `pos_label`, or by
-default the later in sorted order. In a Pipeline, pass the attributes to `fit` as
+Labels may be any two classes. The positive one, whose recall is made equal, is `pos_label`; only
+booleans, 0 and 1, or -1 and 1 need none. In a Pipeline, pass the attributes to `fit` as
 `stepname__sensitive_features`; with metadata routing on, `sensitive_features` is enough.
 """
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -13,32 +17,44 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
 from sklearn.metrics import accuracy_score
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from fairviz.debias.constrained import constrained_grid
 from fairviz.debias.features import array, standardise
-from fairviz.debias.groups import Family, find_groups
+from fairviz.debias.groups import Family, Value, find_groups, value_codes
 from fairviz.debias.inlp import Projector
 from fairviz.debias.leace import erasure
-from fairviz.debias.logistic import fit_baseline
+from fairviz.debias.logistic import fit_baseline, warn_unconverged
 from fairviz.debias.model import Eraser
-from fairviz.debias.rows import Rows, as_attributes, as_labels, same_length
+from fairviz.debias.rows import (
+    Rows,
+    as_attributes,
+    as_labels,
+    need_groups,
+    positive_class,
+    same_length,
+    same_order,
+)
 from fairviz.debias.slacks import SLACKS, Head
 from fairviz.debias.steps import Variant
 from fairviz.debias.thresholds import fit_group_thresholds
 from fairviz.errors import InputError
 
 _FLOATS = [np.float64, np.float32]
+_RARE = 0.05  # the share of scored rows that may hold values never seen
+_MAX_CLASSES = 100  # a target of whole numbers with more values is a quantity
 
 
 class _Debiaser(BaseEstimator):
     __metadata_request__fit = {"sensitive_features": True}  # noqa: RUF012
 
-    def _training(self, X: ArrayLike, sensitive_features: Any) -> tuple[np.ndarray, pd.DataFrame]:
+    def _training(self, X: ArrayLike, y: Any, sensitive_features: Any) -> tuple[np.ndarray, pd.DataFrame]:
+        same_order(X=X, y=y, sensitive_features=sensitive_features)
         features, Z = validate_data(self, X, dtype=_FLOATS), as_attributes(sensitive_features)
         same_length(X=features, sensitive_features=Z)
+        need_groups(Z)
         return features, Z
 
     def _features(self, X: ArrayLike) -> np.ndarray:
@@ -65,7 +81,7 @@ class _Classifier(ClassifierMixin, _Debiaser):
     pos_label: Any
 
     def _rows(self, X: ArrayLike, y: ArrayLike, sensitive_features: Any) -> Rows:
-        features, Z = self._training(X, sensitive_features)
+        features, Z = self._training(X, y, sensitive_features)
         self.classes_, self.pos_label_, positives = _two_classes(y, self.pos_label)
         return Rows(features, positives, Z)
 
@@ -81,13 +97,16 @@ class _Classifier(ClassifierMixin, _Debiaser):
 class INLP(_Eraser):
     """Remove, step by step, the directions along which linear probes find the groups.
 
-    `y` is needed only with `positives_only`. After `fit`, `directions_` holds orthonormal rows in the
-    order removed, `ranks_` the rank from step 0 on, and `stopped_` the reason for an early stop.
+    Without `n_steps` it takes up to ten, and stops once no probe finds a group beyond chance. It also stops
+    before a fifth of what the features tell about `y` is lost or, without `y`, over half of the dimensions.
+
+    After `fit`, `directions_` holds orthonormal rows in the order removed, `ranks_` the rank from step 0
+    on, and `stopped_` the reason for stopping, or None if it was that `n_steps` were taken.
     """
 
     def __init__(
         self,
-        n_steps: int = 10,
+        n_steps: int | None = None,
         groups: Family = "gerry",
         variant: Variant = "principal",
         C: float = 1.0,
@@ -102,17 +121,17 @@ class INLP(_Eraser):
         self.pos_label = pos_label
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, sensitive_features: Any = None) -> Self:
-        features, Z = self._training(X, sensitive_features)
+        features, Z = self._training(X, y, sensitive_features)
         positives = Rows(features, _two_classes(y, self.pos_label)[2], Z).y if self.positives_only else None
-        run = Projector(features, find_groups(Z, self.groups), self.n_steps, self.variant, self.C, positives)
-        self.ranks_, self.stopped_ = [run.space.rank], None
-        while len(self.ranks_) <= self.n_steps and not self.stopped_:
-            W = run.probe()
-            self.stopped_ = run.reason_to_stop(W)
-            if not self.stopped_:
-                run.remove(W)
-                self.ranks_.append(run.space.rank)
+        groups, task = find_groups(Z, self.groups), _task(features, y)
+        run = Projector(features, groups, self.n_steps, self.variant, self.C, positives, task)
+        self.ranks_ = [run.space.rank for _ in run.steps()]
         self.mean_, self.eraser_, self.directions_ = run.features.mean, run.eraser, run.eraser.read
+        self.stopped_ = run.stopped
+        if run.ruined:
+            warnings.warn(f"{run.ruined} Lower n_steps, or leave it out.", stacklevel=2)
+        elif self.n_steps is None and not run.step:
+            warnings.warn(f"INLP removed nothing. {run.stopped} Give n_steps to go on.", stacklevel=2)
         return self
 
 
@@ -123,7 +142,7 @@ class LEACE(_Eraser):
         self.groups = groups
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, sensitive_features: Any = None) -> Self:
-        values, Z = self._training(X, sensitive_features)
+        values, Z = self._training(X, None, sensitive_features)
         groups, features = find_groups(Z, self.groups), standardise(values)
         self.mean_, self.eraser_ = features.mean, Eraser(*map(array, erasure(features, groups)))
         return self
@@ -154,11 +173,16 @@ class ConstrainedClassifier(_Classifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sensitive_features: Any = None) -> Self:
         rows, seed = self._rows(X, y, sensitive_features), self.random_state
-        seed = seed if isinstance(seed, int) else check_random_state(seed).randint(2**31 - 1)
+        seed = int(seed) if isinstance(seed, Integral) else check_random_state(seed).randint(2**31 - 1)
         slacks = list(dict.fromkeys([*SLACKS, self.slack]))  # the others' iterates are candidates too
         grid = constrained_grid(rows, rows, slacks, self.groups, self.head, self.use_gamma, seed)
         result = grid.results[slacks.index(self.slack)]
         self.model_, self.met_, self.slack_reached_ = result.model, result.met, result.train_reached
+        if not self.met_:
+            warn_unconverged(
+                f"The slack of {self.slack:g} was not met: the model reaches {self.slack_reached_:.3g} on the "
+                "training rows. Raise the slack, or pool groups that have few positives."
+            )
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -195,13 +219,71 @@ class GroupThresholds(_Classifier):
 
     def predict(self, X: ArrayLike, sensitive_features: Any = None) -> np.ndarray:
         features = self._features(X)
-        return self._classes(self.model_.predict(features, as_attributes(sensitive_features)))
+        with _fatal_when_scoring():
+            return self._classes(self.model_.predict(features, _attributes(X, sensitive_features)))
 
     def score(
         self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None, sensitive_features: Any = None
     ) -> float:
-        """Accuracy."""
-        return float(accuracy_score(y, self.predict(X, sensitive_features), sample_weight=sample_weight))
+        """Accuracy. A held-out fold may hold a rare value, so a few such rows get the common threshold."""
+        features, model = self._features(X), self.model_
+        with _fatal_when_scoring():
+            same_order(X=X, y=y, sample_weight=sample_weight, sensitive_features=sensitive_features)
+            Z = _attributes(X, sensitive_features)
+            if (new := model.unknown(Z)) and _share_holding(Z, new) <= _RARE:
+                warnings.warn(
+                    f"Scored with the common threshold, as training never saw them: {new}.", stacklevel=2
+                )
+                model = model.allowing(new)
+            predicted = self._classes(model.predict(features, Z))
+        return float(accuracy_score(y, predicted, sample_weight=sample_weight))
+
+
+def _attributes(X: ArrayLike, sensitive_features: Any) -> pd.DataFrame:
+    """The attributes of rows to predict."""
+    if sensitive_features is None:
+        raise InputError(
+            "GroupThresholds needs sensitive_features to predict and to score. In a search, cross-validation "
+            "or Pipeline, first call sklearn.set_config(enable_metadata_routing=True), and leave scoring "
+            "unset: scikit-learn's named scorers pass no attributes."
+        )
+    same_order(X=X, sensitive_features=sensitive_features)
+    return as_attributes(sensitive_features)
+
+
+def _share_holding(Z: pd.DataFrame, values: dict[str, list[Value]]) -> float:
+    """The share of the rows that hold any of these values of their attributes."""
+    held = np.zeros(len(Z), bool)
+    for name, wanted in values.items():
+        codes, present = value_codes(Z[name])
+        held |= np.isin(codes, pd.Index(present, dtype=object).get_indexer(pd.Index(wanted, dtype=object)))
+    return float(held.mean())
+
+
+@contextmanager
+def _fatal_when_scoring() -> Iterator[None]:
+    """Make a refusal stop a search.
+
+    scikit-learn turns a failure to score into NaN and a warning, and goes on to pick a "best" setting.
+    The filter raises that warning when it quotes a refusal of ours.
+    """
+    try:
+        yield
+    except InputError:
+        warnings.filterwarnings("error", r"(?s)Scoring failed.*fairviz\.errors\.InputError", UserWarning)
+        raise
+
+
+def _task(features: np.ndarray, y: ArrayLike | None) -> np.ndarray | None:
+    """Any target that a later step of a Pipeline may have: floats for quantities, and otherwise classes."""
+    if y is None:
+        return None
+    target = check_array(y, ensure_2d=False, dtype=None, input_name="y")
+    same_length(X=features, y=target)
+    if target.ndim == 2 and target.dtype.kind not in "biuf":
+        return np.unique(target.astype(str), axis=0, return_inverse=True)[1]
+    many = target.dtype.kind in "iu" and len(np.unique(target)) > _MAX_CLASSES
+    return target.astype(float) if many or target.ndim == 2 else target
 
 
 def _two_classes(y: ArrayLike | None, pos_label: Any) -> tuple[np.ndarray, Any, np.ndarray]:
@@ -217,7 +299,5 @@ def _two_classes(y: ArrayLike | None, pos_label: Any) -> tuple[np.ndarray, Any, 
         raise InputError(
             f"Only binary classification is supported. y has {len(classes)} classes: pass y == one of them."
         )
-    if pos_label is not None and pos_label not in classes.tolist():
-        raise InputError(f"pos_label is {pos_label!r}, but the classes are {classes.tolist()}.")
-    positive = classes[1] if pos_label is None else pos_label
+    positive = classes[classes.tolist().index(positive_class(set(classes.tolist()), pos_label))]
     return classes, positive, labels == positive

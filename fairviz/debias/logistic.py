@@ -5,6 +5,7 @@ They share the two matrix products of an iteration. The Hessian is close to mean
 which is diagonal along the axes of a `Space`, and that preconditions them at no cost.
 """
 
+import warnings
 from collections.abc import Callable
 
 import torch
@@ -14,7 +15,7 @@ from torch.linalg import vecdot
 from fairviz.debias.features import Features, Space, standardise, tensor
 from fairviz.debias.model import Model
 from fairviz.debias.rows import Rows, need_both_classes
-from fairviz.errors import InputError
+from fairviz.debias.torch_state import default_modes
 
 TOLERANCE = 1e-2  # error left in the weights, relative to their size
 _MEMORY = 12
@@ -25,8 +26,6 @@ class Coordinates:
     """Weights along the axes of a space, then an intercept: a row for each model."""
 
     def __init__(self, X: Tensor, space: Space, C: float = 1.0) -> None:
-        if not 0 < C < float("inf"):
-            raise InputError(f"C must be a positive number, not {C!r}.")
         self.X = X
         self.axes = torch.block_diag(space.axes.float(), X.new_ones(1, 1))
         self.ridge = torch.cat([X.new_full((space.rank,), 1 / C), X.new_zeros(1)])
@@ -47,6 +46,7 @@ class Coordinates:
         return curvature * self._scatter + self.ridge
 
 
+@default_modes()
 def fit_logistic(
     features: Features,
     space: Space,
@@ -113,7 +113,18 @@ def fit_logistic(
             step = torch.where(overshot, step / 2, step)
         history = [*history[1 - _MEMORY :], (moved, new_gradient - gradient)]
         weights, gradient = weights + moved, new_gradient
+    else:
+        warn_unconverged(
+            f"A logistic regression did not converge in {_MAX_ITERATIONS} iterations, so its weights are "
+            "approximate. Bring the features to similar scales, or lower C."
+        )
     return answer @ at.axes
+
+
+def warn_unconverged(message: str) -> None:
+    from sklearn.exceptions import ConvergenceWarning  # slow to import, and seldom needed
+
+    warnings.warn(message, ConvergenceWarning, stacklevel=3)
 
 
 def _solve(gradient: Tensor, hessian: Tensor, history: list[tuple[Tensor, Tensor]]) -> Tensor:

@@ -4,15 +4,15 @@ Each row is computed by its own dot products. A matrix product would round diffe
 batch to another, and a row near the threshold could then change its answer with its neighbours.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from fairviz.debias.groups import Key, find_groups
+from fairviz.debias.groups import Key, Value, find_groups, value_codes
 from fairviz.debias.rows import same_length
 from fairviz.errors import InputError
 
@@ -77,6 +77,26 @@ class Model:
     def needs_attributes(self) -> bool:
         return bool(self.group_thresholds)
 
+    def values(self, attribute: str) -> list[Value]:
+        """The values of an attribute that the thresholds know."""
+        pairs = (pair for key, _ in self.group_thresholds for pair in key)
+        return list(dict.fromkeys(value for name, value in pairs if name == attribute and value is not None))
+
+    def unknown(self, Z: pd.DataFrame | None) -> dict[str, list[Value]]:
+        """For each attribute that has some, its values in `Z` that the thresholds do not know."""
+        if Z is None or set(self.attributes) - set(Z.columns):
+            raise InputError(f"This model needs these attributes to predict: {', '.join(self.attributes)}.")
+        known = {name: set(self.values(name)) for name in self.attributes}
+        new = {name: [v for v in value_codes(Z[name])[1] if v not in known[name]] for name in known}
+        return {name: values for name, values in new.items() if values}
+
+    def allowing(self, values: Mapping[str, Iterable[Value]]) -> "Model":
+        """This model, with the common threshold for those of the attributes' values that it does not know."""
+        known = {name: set(self.values(name)) for name in values if name in self.attributes}
+        keys = [((name, v),) for name in known for v in values[name] if v not in known[name]]
+        common = tuple((key, self.threshold) for key in keys)
+        return replace(self, group_thresholds=common + self.group_thresholds)
+
     def transform(self, X: np.ndarray) -> np.ndarray:
         """The rows with the eraser applied, in their own units. float32 stays float32."""
         nothing = np.empty((0, len(self.mean)))
@@ -96,9 +116,14 @@ class Model:
         return np.array([*(at for _, at in self.group_thresholds), self.threshold])
 
     def threshold_numbers(self, Z: pd.DataFrame | None) -> np.ndarray:
-        """Each row's place in `threshold_list`."""
-        if Z is None or set(self.attributes) - set(Z.columns):
-            raise InputError(f"This model needs these attributes to predict: {', '.join(self.attributes)}.")
+        """Each row's place in `threshold_list`. A new combination of known values gets the common one."""
+        for name, new in self.unknown(Z).items():
+            raise InputError(
+                f"The attribute {name!r} holds {_listed(new)}, which this model never saw. It knows "
+                f"{_listed(self.values(name))}. Write the values as in training. To give a new group the "
+                "common threshold, train on a Categorical whose categories include it."
+            )
+        assert Z is not None
         number = {key: i for i, (key, _) in enumerate(self.group_thresholds)}
         result = np.full(len(Z), -1)
         for names in {tuple(name for name, _ in key) for key in number}:
@@ -164,6 +189,10 @@ def shared_scores(models: Sequence[Model], X: np.ndarray) -> np.ndarray:
                 shift, slope = _times(chances, np.array([model.guess.shifts, model.guess.slopes])).T
                 out[at] = shift + slope * out[at]
     return scores
+
+
+def _listed(values: Sequence[Value], most: int = 8) -> str:
+    return ", ".join(map(repr, values[:most])) + (f" and {len(values) - most:,} more" * (len(values) > most))
 
 
 def _checked(X: np.ndarray, mean: np.ndarray) -> np.ndarray:

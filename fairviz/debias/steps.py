@@ -38,3 +38,4 @@ class Step:
     predictions: np.ndarray  # on dev
     audit: Audit  # on dev, over GERRY
     stopped: str | None  # why no step can follow this one
+    ruined: str | None  # what the steps so far have cost the task, if that is too much

@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from fairviz.debias.figures import measure
-from fairviz.debias.groups import Groups, find_groups
+from fairviz.debias.groups import Groups, Value, find_groups, value_codes
 from fairviz.debias.model import Model
 from fairviz.debias.rows import Rows, need_both_classes
 from fairviz.errors import InputError
@@ -28,7 +29,10 @@ def common_thresholds(positive_scores: np.ndarray, targets: Sequence[float] = TA
 
 
 def equalised_models(model: Model, train: Rows, targets: Sequence[float] = TARGETS) -> list[Model]:
-    """For each target TPR, `model` with a threshold for each cell."""
+    """For each target TPR, `model` with a threshold for each cell.
+
+    A category that no training row holds, such as a rare one of the dev rows, gets the common threshold.
+    """
     groups, scores = find_groups(train.Z), model.scores(train.X)[train.y]
     cuts, cell = _cuts(scores), groups.cell[train.y]
     overall = _above(scores, cuts) / len(scores)
@@ -37,8 +41,11 @@ def equalised_models(model: Model, train: Rows, targets: Sequence[float] = TARGE
         mine = scores[cell == own]
         keys.append(groups.keys[group])
         chosen.append(_nearest((_above(mine, cuts) + _BORROWED * overall) / (len(mine) + _BORROWED), targets))
+    unused = _unused_categories(train.Z)
     return [
-        replace(model, threshold=common, group_thresholds=tuple(zip(keys, each, strict=True)))
+        replace(model, threshold=common, group_thresholds=tuple(zip(keys, each, strict=True))).allowing(
+            unused
+        )
         for common, each in zip(
             cuts[_nearest(overall, targets)].tolist(), cuts[np.array(chosen)].T.tolist(), strict=True
         )
@@ -61,6 +68,11 @@ def equalised_predictions(models: Sequence[Model], rows: Rows) -> Iterator[np.nd
     """What each of `equalised_models` predicts. They share their scores and their groups."""
     scores, numbers = models[0].scores(rows.X), models[0].threshold_numbers(rows.Z)
     return (scores > model.threshold_list[numbers] for model in models)
+
+
+def _unused_categories(Z: pd.DataFrame) -> dict[str, list[Value]]:
+    counts = {str(name): column.value_counts() for name, column in Z.select_dtypes("category").items()}
+    return {name: value_codes(pd.Series(n.index[n == 0]))[1] for name, n in counts.items() if not n.all()}
 
 
 def _own_groups(gerry: Groups) -> list[tuple[int, int]]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
@@ -86,11 +85,7 @@ def _inlp(
     floor = _SPENT * measure(dev.y, bench.baseline.predict(dev.X), groups).f1
     positives = train.y if method == "inlp_positives" else None
     run = Projector(train.X, find_groups(train.Z, family), bench.inlp_steps, variant, positives=positives)
-    for step in range(1, bench.inlp_steps + 1):
-        W = run.probe(partial(progress, step / bench.inlp_steps, "Fitting probes"))
-        if run.reason_to_stop(W):
-            return
-        run.remove(W)
+    for step in islice(run.steps(progress), 1, None):
         model = run.model(train.y)
         predicted = model.predict(dev.X)
         yield f"step {step}", model, predicted

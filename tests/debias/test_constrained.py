@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from fairviz import GroupThresholds, InputError
-from fairviz.debias import Rows, constrained_grid, fit_baseline, fit_group_thresholds
+from fairviz.debias import Rows, choose, compare, constrained_grid, fit_baseline, fit_group_thresholds
 from tests.debias import samples
 
 
@@ -104,11 +104,39 @@ def test_group_thresholds_carry_over_to_new_rows(data):
     assert samples.average_violation(data.dev, fitted.predict(data.dev.X, data.dev.Z)) < before / 2
 
 
-def test_an_unknown_group_gets_the_common_threshold_and_no_attributes_get_a_message(data):
-    model = fit_group_thresholds(fit_baseline(data.train), data.train)
+def test_a_new_combination_gets_the_common_threshold_and_no_attributes_get_a_message(data):
+    train = data.train.take(((data.train.Z.a == "yes") | (data.train.Z.b == 0)).to_numpy())
+    model = fit_group_thresholds(fit_baseline(train), train)
     own = dict(model.group_thresholds)[("a", "yes"), ("b", 1)]
-    Z = pd.DataFrame({"b": [1.0, 1.0, None], "a": ["yes", "new", None]})
+    Z = pd.DataFrame({"b": [1.0, 1.0, None], "a": ["yes", "no", None]})
     assert model.thresholds(Z).tolist() == [own, model.threshold, model.threshold]
     for attributes in (None, Z[["a"]]):
         with pytest.raises(InputError, match="a, b"):
             model.predict(data.dev.X[:3], attributes)
+
+
+@pytest.mark.parametrize("dtype", [object, "category"])
+@pytest.mark.parametrize(
+    ("a", "b", "message"),
+    [
+        (["Y", "N"], [0, 1], "'a' holds 'N', 'Y', .* knows 'no', 'yes'"),
+        (["yes", "no "], [0, 1], "'a' holds 'no ',"),
+        (["yes", "no"], ["0", "1"], "'b' holds '0', '1', .* knows 0, 1"),
+        (["yes", None], [0, 2], "'b' holds 2,"),
+    ],
+)
+def test_values_never_seen_are_refused_by_name(data, a, b, message, dtype):
+    fitted = GroupThresholds().fit(data.train.X, data.train.y, data.train.Z)
+    with pytest.raises(InputError, match=message):
+        fitted.predict(data.dev.X[:2], pd.DataFrame({"a": a, "b": b}, dtype=dtype))
+
+
+def test_a_category_that_only_held_out_rows_have_gets_the_common_threshold():
+    rows = samples.gerrymandered(300)
+    rows = Rows(rows.X, rows.y, rows.Z.assign(a=pd.Categorical([*rows.Z.a[:-1], "rare"])))
+    train, dev = rows.take(np.arange(200)), rows.take(np.arange(200, 300))
+    model = fit_group_thresholds(fit_baseline(train), train)
+    assert model.thresholds(dev.Z)[-1] == model.threshold
+    comparison = compare(train, dev, inlp_steps=1)
+    assert any(each.model.needs_attributes for each in comparison.candidates)
+    assert choose(comparison, dev).recommended

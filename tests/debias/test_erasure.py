@@ -72,16 +72,64 @@ def test_naive_loses_the_rank_of_w_and_principal_loses_one():
 def test_rank_starts_at_the_span_of_the_rows_and_directions_stay_in_it(data):
     one_hot = pd.get_dummies(data.train.Z.a).to_numpy()
     X = np.c_[data.train.X[:, :3], one_hot, data.train.X[:, 0], np.full(len(one_hot), 0.1)].astype(np.float32)
-    fitted = INLP(10).fit(X, sensitive_features=data.train.Z)
+    with pytest.warns(UserWarning, match="4 steps are enough to leave nothing"):
+        fitted = INLP(10).fit(X, sensitive_features=data.train.Z)
     assert fitted.ranks_ == [4, 3, 2, 1, 0]
     unused = [[0, 0, 0, 1, 1, 0, 0], [1, 0, 0, 0, 0, -1, 0], [0, 0, 0, 0, 0, 0, 1]]
     assert np.abs(fitted.directions_ @ np.transpose(unused)).max() < 1e-5
 
 
 def test_one_group_leaves_nothing_to_remove(data):
-    fitted = INLP().fit(data.train.X, sensitive_features=np.zeros(len(data.train)))
+    fitted = INLP(3).fit(data.train.X, sensitive_features=np.zeros(len(data.train)))
     assert len(fitted.directions_) == 0
     assert "no probe" in fitted.stopped_
+
+
+@pytest.mark.parametrize(
+    "form",
+    [lambda y: y, lambda y: np.where(y, "hate", "none"), lambda y: 1e9 + 1e3 * y, lambda y: np.c_[y, ~y]],
+    ids=["booleans", "words", "quantity", "two targets"],
+)
+def test_with_no_count_inlp_stops_before_the_task_is_ruined(data, form):
+    train, dev = data.train, data.dev
+
+    def accuracy(see):
+        return exact(see(train.X).astype(float), train.y).score(see(dev.X), dev.y)
+
+    fitted = INLP().fit(train.X, form(train.y), train.Z)
+    assert fitted.ranks_ == [12, 11, 10, 9] and "the next step would lose" in fitted.stopped_
+    with pytest.warns(UserWarning, match="4 steps are enough to lose"):
+        further = INLP(4).fit(train.X, form(train.y), train.Z)
+    assert further.ranks_[-1] == 8 and further.stopped_ is None
+    assert accuracy(further.transform) < 0.85 * accuracy(np.asarray) < 0.9 * accuracy(fitted.transform)
+
+
+def test_with_no_count_inlp_spares_a_task_of_many_classes(data):
+    task = np.digitize(data.train.X[:, 2], [4, 7, 10])  # the feature that gives away a
+    fitted = INLP().fit(data.train.X, task, data.train.Z)
+    assert "would lose" in fitted.stopped_
+    assert np.corrcoef(fitted.transform(data.dev.X)[:, 2], data.dev.X[:, 2])[0, 1] > 0.85
+
+
+def test_with_no_count_the_steps_end_where_the_estimator_does(data):
+    *_, last = inlp_steps(data.train, data.dev)
+    assert last.stopped == INLP().fit(data.train.X, data.train.y, data.train.Z).stopped_
+    assert [bool(each.ruined) for each in inlp_steps(data.train, data.dev, 5)] == [False] * 4 + [True] * 2
+
+
+def test_with_no_count_inlp_stops_once_the_groups_are_hidden():
+    rng = np.random.default_rng(0)
+    z = rng.integers(2, size=2000)
+    fitted = INLP().fit(rng.normal(size=(2000, 30)) + 2 * np.eye(30)[z], None, z)
+    assert len(fitted.directions_) in (1, 2) and "beyond chance" in fitted.stopped_
+
+
+def test_with_no_count_and_no_label_half_of_the_dimensions_stay(data):
+    X = data.train.X[:, :3]
+    assert INLP().fit(X, None, data.train.Z).ranks_ == [3, 2]
+    for estimator, columns in ((INLP(variant="naive"), X), (INLP(), X[:, 2:])):
+        with pytest.warns(UserWarning, match="removed nothing.*leave nothing"):
+            assert (estimator.fit(columns, None, data.train.Z).transform(columns) == columns).all()
 
 
 @pytest.mark.parametrize("options", [{}, {"groups": "indep"}, {"positives_only": True}])
@@ -130,11 +178,24 @@ def test_auc_counts_ties_as_scikit_learn_does():
 def test_leace_matches_concept_erasure(data, family):
     X, Z = data.train.X.astype(float), data.train.Z.mask(np.arange(len(data.train))[:, None] % [7, 11] == 0)
     groups = torch.tensor(samples.one_hot(Z, family), dtype=torch.float64)
-    oracle = LeaceEraser.fit(
-        torch.tensor(X), groups, svd_tol=1e-8, constrain_cov_trace=False, shrinkage=False
-    )
+    oracle = LeaceEraser.fit(torch.tensor(X), groups, svd_tol=1e-8)  # by default it leaves weak traces in
     ours = LEACE(family).fit(X, sensitive_features=Z).transform(data.dev.X)
     assert np.allclose(ours, oracle(torch.tensor(data.dev.X).double()).numpy(), atol=1e-3)
+
+
+@pytest.mark.parametrize("n", [60, 129, 130, 200, 2000])
+@pytest.mark.parametrize("decay", [0, 1])
+def test_leace_moves_new_rows_as_far_as_concept_erasure_does_and_still_erases_exactly(n, decay):
+    rng = np.random.default_rng(0)
+    z = rng.integers(3, size=n + 300)
+    rows = (rng.normal(size=(n + 300, 128)) + 2 * np.eye(128)[z]) / np.arange(1, 129) ** decay
+    X, new, z = rows[:n], rows[n:], z[:n]
+    fitted, oracle = LEACE().fit(X, None, z), LeaceEraser.fit(torch.tensor(X), torch.tensor(np.eye(3)[z]))
+    ours, theirs = fitted.transform(new) - new, oracle(torch.tensor(new)).numpy() - new
+    assert np.linalg.norm(ours - theirs) < 0.1 * np.linalg.norm(theirs)
+    erased = fitted.transform(X)
+    assert np.ptp([erased[z == each].mean(axis=0) for each in range(3)], axis=0).max() < 1e-6
+    assert erased.var(axis=0).sum() <= X.var(axis=0).sum()
 
 
 def test_a_probe_succeeds_before_leace_and_fails_after(data):

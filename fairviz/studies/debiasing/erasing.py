@@ -1,6 +1,6 @@
 """INLP step by step, each step with a picture of the direction it removes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -36,13 +36,16 @@ class Stage:
     collapse: Collapse | None  # None at step 0
 
 
-def inlp(data: Labelled, settings: InlpSettings, progress: Progress = silent) -> Iterator[Stage]:
+def inlp(
+    data: Labelled, settings: InlpSettings, progress: Progress = silent, choose_steps: bool = False
+) -> Iterator[Stage]:
+    """With `choose_steps`, the number in the settings gives way to INLP's own rule for stopping."""
     train, dev = verdicts.split(data, "train"), verdicts.split(data, "dev")
     drawn = dev.take(embedding.sample(dev.Z, DRAWN))
     steps = debias.inlp_steps(
         train,
         dev,
-        settings.steps,
+        None if choose_steps else settings.steps,
         settings.groups,
         settings.variant,
         settings.C,
@@ -56,6 +59,17 @@ def inlp(data: Labelled, settings: InlpSettings, progress: Progress = silent) ->
         name = f"INLP step {step.step} ({settings.variant}, {settings.groups.upper()})"
         verdict = verdicts.against(base, data, name, step.model, step.predictions, step.audit)
         yield Stage(step, verdict, _collapse(step, drawn))
+
+
+def ruin(stages: Sequence[Stage]) -> str | None:
+    """A warning, if the last of the stages has gone too far."""
+    if not (ruined := stages[-1].step.ruined):
+        return None
+    sound = max(each.step.step for each in stages if not each.step.ruined)
+    advice = (
+        f"Step {sound} is the last that spares the task." if sound else "Even the first step harms the task."
+    )
+    return f"{ruined} {advice}"
 
 
 def _collapse(step: Step, rows: debias.Rows) -> Collapse:
