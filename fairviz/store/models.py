@@ -34,7 +34,7 @@ class SavedModel:
 
     @classmethod
     def of(cls, dataset: Labelled, name: str, model: Model) -> "SavedModel":
-        return cls(name, model, dataset.encoding, dataset.label, dataset.positive)
+        return cls(name, _knowing(model, dataset.encoding), dataset.encoding, dataset.label, dataset.positive)
 
     def predict(self, rows: Any, vectors: Any = None) -> pd.DataFrame:
         """A row number, any ID, a score and a prediction (1 for the positive class) for each row."""
@@ -64,6 +64,13 @@ class SavedModel:
         files.write(path, self.to_bytes())
 
 
+def _knowing(model: Model, encoding: Encoding) -> Model:
+    """A bin, pool or value that loading knew but no training row had gets the common threshold."""
+    return model.allowing(
+        {each.column: (*each.values, *filter(None, [each.other])) for each in encoding.attributes}
+    )
+
+
 def _from_version_1(encoding: Encoding) -> Encoding:
     """Those models read only the start of a long text, and did not record which values they pooled."""
     attributes = tuple(replace(each, pooled=None) for each in encoding.attributes)
@@ -83,7 +90,9 @@ def load_model(path: str | Path) -> SavedModel:
         encoding = Encoding.from_dict(header["encoding"])
         if header["version"] == 1:
             encoding = _from_version_1(encoding)
-        return SavedModel(header["name"], model, encoding, header["label"], header["positive"])
+        return SavedModel(
+            header["name"], _knowing(model, encoding), encoding, header["label"], header["positive"]
+        )
     except (SafetensorError, OSError, KeyError, TypeError, json.JSONDecodeError):
         raise InputError(
             f"{path} is not a whole fairviz model. Give the file that --save or a page wrote."

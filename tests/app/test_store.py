@@ -36,6 +36,15 @@ def test_group_thresholds_refuse_values_never_seen(name, command):
     assert not Path("a.csv").exists()
 
 
+def test_group_thresholds_take_a_bin_that_training_left_empty(command, people):
+    people.assign(age=np.where(people.age == "older", 55, 30)).to_csv("people.csv", index=False)
+    roles = ("--label", "hired", "--attributes", "age", "--cuts", "age=40,90")
+    command("debias", "people.csv", *roles, "--method", "thresholds", "--save", "m")
+    saved = fairviz.load_model("m")
+    result = saved.predict(people.head(50).assign(age="95+"))
+    assert list(result.prediction) == list(result.score > saved.model.threshold)
+
+
 def test_a_newer_or_cut_model_is_refused_in_words(tmp_path):
     source = next(SAVED.glob("*.fairviz"))
     with safe_open(source, "numpy") as file:

@@ -75,7 +75,7 @@ def test_labelled(add, choices):
     [
         (PlacesChoices(columns=("-north, deg", "lon"), metric="haversine", weight="pop"), {}),
         (PlacesChoices(columns=("-north, deg", "lon"), metric="manhattan", name="", unit="m"), {}),
-        (PlacesChoices(columns=("at",)), {"candidates": "homes.csv"}),
+        (PlacesChoices(columns=("at",), pair_order="lat,lon"), {"candidates": "homes.csv"}),
         (PlacesChoices(columns=("at",), metric="euclidean", id="name"), {}),
         (PlacesChoices(columns=()), {"costs": "costs.csv", "existing": "old.csv"}),
     ],
