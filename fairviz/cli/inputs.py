@@ -25,9 +25,10 @@ def add_file(parser: ArgumentParser, what: str, examples: dict[str, str]) -> Non
 
 def add_reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading FILE").add_argument
-    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first with a table)")
+    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first visible one with a table)")
     add("--header-row", type=int, metavar="N", help="the row of column names, or 0 for none (default: found)")
     add("--decimal", choices=list(DECIMAL_MARKS), help="the decimal mark, where 1.234 could mean either")
+    add("--match-by", choices=["id", "order"], help="how a file of vectors meets the rows (default: found)")
 
 
 def given(args: Namespace, choices: type) -> dict[str, Any]:

@@ -13,6 +13,7 @@ def file_and_reading(table: Table, reading: Reading) -> list[str]:
         *option("sheet", reading.sheet),
         *option("header-row", reading.header_row),
         *option("decimal", reading.decimal),
+        *option("match-by", reading.match_by),
     ]
 
 

@@ -2,18 +2,21 @@
 
 import io
 import math
+import shlex
 import zipfile
 import zlib
 from typing import IO
 
 import numpy as np
+import pyarrow as pa
 
-from fairviz.data import limits
-from fairviz.data.cells import key, quoted
+from fairviz.data import limits, roles
+from fairviz.data.cells import key, quoted, texts
+from fairviz.data.lists import likely_vectors
 from fairviz.data.source import Source
-from fairviz.errors import InputError
+from fairviz.errors import Answer, InputError, Question
 
-ID_ARRAYS = {"id", "ids", "key", "keys", "words", "names"}
+ID_ARRAYS = {"id", "ids", "key", "keys", "words", "names", "vocab", "index"}
 TENSOR_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "I32": "<i4", "I8": "i1", "U8": "u1"}
 
 
@@ -35,15 +38,39 @@ def read_array(
     if not matrices:
         shapes = ", ".join(f"{array.shape} of {array.dtype}" for array in arrays.values())
         raise InputError(f"{source.name} holds no matrix of numbers with a row per item. It holds: {shapes}.")
-    if name not in matrices and (name or len(matrices) > 1):
-        raise InputError(f"{source.name} holds the matrices {quoted(matrices)}. Name one (--array NAME).")
-    matrix = arrays[name or matrices[0]]
+    likely = likely_vectors(matrices, [arrays[each].dtype.kind != "f" for each in matrices])
+    if name not in matrices and (name or len(likely) > 1):
+        answers = (
+            Answer(f'The vectors are "{each}"', shlex.join(["--array", each]), {"array": each})
+            for each in likely
+        )
+        raise Question(f"{source.name} holds the matrices {quoted(matrices)}.", *answers)
+    matrix = arrays[name or likely[0]]
     if not matrix.size:
         raise InputError(f"{source.name} holds an empty matrix.")
     limits.check_matrix(len(matrix), matrix.shape[1], source.name)
-    named = [each for each in arrays if each and key(each) in {*ID_ARRAYS, key(id_name)}]
-    ids = [arrays[each] for each in named if arrays[each].shape == matrix.shape[:1]]
-    return matrix, np.strings.strip(ids[0].astype(str)).astype(object) if ids else None
+    along = [each for each, array in arrays.items() if array.shape in ((len(matrix),), (len(matrix), 1))]
+    along = [each for each in along if arrays[each] is not matrix]
+    for found in (
+        [each for each in along if key(each) == key(id_name)],
+        [each for each in along if key(each) in ID_ARRAYS or roles.sounds_like(each, "id")],
+        [
+            each
+            for each in along
+            if arrays[each].dtype.kind in "SU" and len(np.unique(arrays[each])) == len(matrix)
+        ],
+    ):
+        if found:
+            return matrix, _as_text(
+                max((arrays[each].ravel() for each in found), key=lambda x: len(np.unique(x)))
+            )
+    return matrix, None
+
+
+def _as_text(ids: np.ndarray) -> np.ndarray:
+    if ids.dtype.kind == "S":
+        ids = np.strings.decode(ids, "utf-8", "replace")
+    return texts(pa.chunked_array([ids.tolist()])).fill_null("").to_numpy()
 
 
 def _npy(source: Source, file: IO[bytes]) -> np.ndarray:

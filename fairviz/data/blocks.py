@@ -1,6 +1,5 @@
 """Delimited text to columns, a block at a time. Arrow parses; uneven rows and vectors get our care."""
 
-import csv
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -10,12 +9,12 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from fairviz.data import cells, numerals
+from fairviz.data.footers import LAST, is_note
+from fairviz.data.quoting import split_rows
 from fairviz.data.table import WIDE, check_shape
 from fairviz.progress import Progress
 
 BLOCK = 1 << 24
-
-csv.field_size_limit(BLOCK)
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,8 @@ def dimensions(rows: list[list[str]], width: int) -> frozenset[int]:
 
 def read_blocks(
     name: str, body: pa.Buffer, form: Form, progress: Progress
-) -> tuple[list[pa.ChunkedArray], dict[int, str], bool]:
-    """The columns; by position, why each row that does not fit them is unusable; whether one spans lines."""
+) -> tuple[list[pa.ChunkedArray], dict[int, str]]:
+    """The columns, and by position, why each row that does not fit them is unusable."""
     check_shape(name, 1, form.width)
     if form.floats:
         with suppress(pa.ArrowInvalid):  # a word among the numbers: only text can say which row holds it
@@ -48,7 +47,7 @@ def read_blocks(
 
 def _read(
     name: str, body: pa.Buffer, form: Form, progress: Progress
-) -> tuple[list[pa.ChunkedArray], dict[int, str], bool]:
+) -> tuple[list[pa.ChunkedArray], dict[int, str]]:
     uneven: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -74,13 +73,24 @@ def _read(
         rows += batch.num_rows
         check_shape(name, rows + len(uneven), form.width)
         progress(0.9 * min(len(blocks) * BLOCK / len(body), 1), f"Reading {name}")
-    if not uneven:
-        return pa.Table.from_batches(blocks, reader.schema).columns, {}, False
-    extra, faults = _mend(uneven, form.width, rows + len(uneven), form.separator)
-    blocks.append(pa.record_batch(extra, list(types)).cast(reader.schema))
-    places = np.concatenate([np.delete(np.arange(rows + len(uneven)), list(uneven)), list(uneven)])
-    columns = pa.Table.from_batches(blocks).take(np.argsort(places)).columns
-    return columns, faults, any("\n" in text or "\r" in text for text in uneven.values())
+    data, faults = pa.Table.from_batches(blocks, reader.schema), {}
+    if uneven:
+        extra, faults = _mend(uneven, form, rows + len(uneven))
+        data = pa.concat_tables([data, pa.table(extra, list(types)).cast(reader.schema)])
+        places = np.concatenate([np.delete(np.arange(data.num_rows), list(uneven)), list(uneven)])
+        data = data.take(np.argsort(places))
+    return list(map(_unquote, data.columns)) if form.quoted else data.columns, faults
+
+
+def _unquote(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Arrow keeps the quotes of a cell that starts with a space."""
+    if pa.types.is_string(column.type) and pc.any(pc.starts_with(column, " ")).as_py():
+        return pc.replace_substring_regex(column, r'^ +"(.*)"$', r"\1")
+    return column
+
+
+def _cells(row: str, form: Form) -> list[str]:
+    return next(split_rows(row, form.separator, form.quoted))[0] if '"' in row else row.split(form.separator)
 
 
 def _is_dimension(column: pa.Array) -> bool:
@@ -88,18 +98,16 @@ def _is_dimension(column: pa.Array) -> bool:
     return bool(pointed and not padded) and numerals.plain(column) is not None
 
 
-def _mend(
-    uneven: dict[int, str], width: int, n: int, separator: str
-) -> tuple[list[pa.Array], dict[int, str]]:
+def _mend(uneven: dict[int, str], form: Form, n: int) -> tuple[list[pa.Array], dict[int, str]]:
     """Spare empty cells do no harm, and nor do absent ones if the file often omits them."""
-    rows = [
-        next(csv.reader([text], delimiter=separator, skipinitialspace=True), []) for text in uneven.values()
-    ]
+    rows, width = [_cells(text, form) for text in uneven.values()], form.width
     habit = sum(1 < len(row) < width for row in rows) >= max(3, 0.05 * n)
     faults = {}
     for position, row in zip(uneven, rows, strict=True):
         if "".join(row[width:]).strip(cells.SPACE):
             faults[position] = f"has {len(row)} cells for {width} columns"
+        elif len(row) == 1 and is_note(cells.key(row[0]), width) and position >= n - LAST:
+            continue
         elif len(row) < width and not habit and "".join(row).strip(cells.SPACE):
             faults[position] = f"has {len(row)} of the table's {width} cells"
     kept = [[] if position in faults else row for position, row in zip(uneven, rows, strict=True)]

@@ -15,6 +15,7 @@ class Reading:
     sheet: str | None = None
     header_row: int | None = None  # counting from 1; 0 for no header
     decimal: str | None = None  # "point" or "comma"; settles 1.234, in every file
+    match_by: str | None = None  # "id" or "order"; how a file of vectors meets the rows
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -5,5 +5,20 @@ JSON_LINES = (".jsonl", ".ndjson")
 JSON = (".geojson", ".json")
 WORKBOOKS = (".xlsx", ".xls", ".ods")
 ARRAYS = (".npy", ".npz", ".safetensors")
+GIS = (
+    ".kml",
+    ".kmz",
+    ".shp",
+    ".shx",
+    ".dbf",
+    ".prj",
+    ".gpkg",
+    ".gpx",
+    ".gml",
+    ".fgb",
+    ".osm",
+    ".pbf",
+    ".topojson",
+)
 TABLES = (*DELIMITED, ".parquet", *JSON_LINES, *JSON, *WORKBOOKS)
 ALL = (*TABLES, *ARRAYS)

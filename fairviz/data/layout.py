@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from fairviz.data import cells, numerals
+from fairviz.data import cells
+from fairviz.data.footers import find_footers
 from fairviz.data.table import WIDE, Table
-from fairviz.data.typed import as_column, cell_text
+from fairviz.data.typed import as_column, cell_text, named_apart
 from fairviz.errors import InputError
 
 HEAD = 60  # rows looked at to find the header
 POINT = re.compile(r"point ?z? ?\(.*|\(?-?\d+\.\d+ ?, ?-?\d+\.\d+\)?|\[ ?-?\d.*", re.IGNORECASE)
-TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "insgesamt"}
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,9 @@ def from_rows(name: str, rows: list[list[Any]], header_row: int | None) -> Table
     return from_grid(name, layout, columns, {})
 
 
-def from_grid(name: str, layout: Layout, columns: list[pa.ChunkedArray], faults: dict[int, str]) -> Table:
+def from_grid(
+    name: str, layout: Layout, columns: list[pa.ChunkedArray], faults: dict[int, str], footers: bool = True
+) -> Table:
     """The table below the header, without blank rows or blank unnamed columns."""
     header = [cells.tidy(each) for each in layout.header or []]
     header += [""] * (len(columns) - len(header))
@@ -96,7 +98,7 @@ def from_grid(name: str, layout: Layout, columns: list[pa.ChunkedArray], faults:
     keep = [
         i for i, column in enumerate(columns) if header[i] or cells.texts(column).null_count < len(column)
     ]
-    data = pa.table([columns[i] for i in keep], [names[i] for i in keep])
+    data = named_apart(name, [columns[i] for i in keep], [names[i] for i in keep])
     blank = np.setdiff1d(np.arange(data.num_rows), list(faults)) if faults else np.arange(data.num_rows)
     for column in data.columns:
         if len(blank):
@@ -107,18 +109,7 @@ def from_grid(name: str, layout: Layout, columns: list[pa.ChunkedArray], faults:
         data = data.take(rows)
     moved = {int(np.searchsorted(rows, position)): reason for position, reason in faults.items()}
     named = layout.header is not None
-    table = Table(name, data, rows + layout.start + 1)
-    if _ends_in_total(table):  # emptied, so that it sways no proposal
-        moved[table.n - 1] = "a row of totals"
-        data = data.take(pa.array(np.arange(table.n), mask=np.arange(table.n) == table.n - 1))
-    return Table(name, data, table.row_numbers, faults=moved, notes=layout.notes, has_header=named)
-
-
-def _ends_in_total(table: Table) -> bool:
-    """A last row that calls itself a total, and does hold the sum of a column."""
-    last = table.data.slice(table.n - 1).to_pylist()[0].values()
-    if table.n < 3 or not any(cells.key(str(cell)).rstrip(":") in TOTALS for cell in last):
-        return False
-    numeric = [name for name in table.columns if table.profile(name).kind == "number"]
-    columns = (numerals.parse(table.data[name], mark, set) for name in numeric for mark in ".,")
-    return any(values[-1] and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-3) for values in columns)
+    if footers and (found := find_footers(data, moved)):  # emptied, so that they sway no proposal
+        moved |= found
+        data = data.take(pa.array(np.arange(len(rows)), mask=np.isin(np.arange(len(rows)), list(found))))
+    return Table(name, data, rows + layout.start + 1, faults=moved, notes=layout.notes, has_header=named)

@@ -16,8 +16,8 @@ from fairviz.data.geojson import read_features
 from fairviz.data.outlines import read_json
 from fairviz.data.source import Source, digest_of
 from fairviz.data.table import Table, check_shape
-from fairviz.data.typed import typed_table
-from fairviz.errors import InputError
+from fairviz.data.typed import typed_table, with_pandas_index
+from fairviz.errors import InputError, Question
 from fairviz.progress import Progress, silent
 
 # A table larger than the whole cache stays until the next one is read.
@@ -30,7 +30,7 @@ _lock = threading.Lock()
 def read_table(source: Source, reading: Reading | None = None, progress: Progress = silent) -> Table:
     reading = reading or Reading()
     if source.suffix not in READERS:
-        raise InputError(f"{source.name} is not a kind of file that fairviz reads. Use {', '.join(READERS)}.")
+        raise InputError(f"{source.name} {_advice(source.suffix)}")
     progress(0, f"Reading {source.name}")
     digest = digest_of(source.digest, source.name, reading.sheet, reading.header_row)
     with _lock:
@@ -40,7 +40,23 @@ def read_table(source: Source, reading: Reading | None = None, progress: Progres
         with _lock:
             _kept[digest] = table
     progress(1, f"Reading {source.name}")
-    return replace(table, decimal=DECIMAL_MARKS[reading.decimal]) if reading.decimal else table
+    if reading.decimal or reading.match_by:
+        return replace(table, decimal=DECIMAL_MARKS.get(reading.decimal or ""), match_by=reading.match_by)
+    return table
+
+
+def _advice(suffix: str) -> str:
+    export = "export the layer as GeoJSON or CSV, with points in degrees of latitude and longitude (WGS 84)"
+    if suffix in formats.GIS:
+        return f"is a GIS file, which fairviz does not read. Open it in a program such as QGIS, and {export}."
+    if suffix in (".zip", ".7z", ".tar", ".tgz", ".rar"):
+        return f"is an archive. Unpack it and give the table inside. If it holds a shapefile, {export}."
+    if suffix in (".pkl", ".pickle", ".pt", ".pth", ".joblib"):
+        return "is a pickle, which could run code and is never opened. Save it as .parquet, .csv or .npy."
+    return (
+        f"is not a kind of file that fairviz reads. Save a table as {', '.join(formats.TABLES)}, "
+        f"or vectors as {', '.join(formats.ARRAYS)}."
+    )
 
 
 def _delimited(source: Source, reading: Reading, progress: Progress) -> Table:
@@ -58,7 +74,7 @@ def _parquet(source: Source, reading: Reading, progress: Progress) -> Table:
         limits.check(values, limits.CELLS, f"{source.name} holds {{}} values", "Keep fewer.")
         unpacked = sum(group.total_byte_size for group in groups)
         limits.check_bytes(unpacked, limits.UNPACKED_BYTES, f"{source.name}, unpacked,")
-        return typed_table(source.name, file.read())
+        return with_pandas_index(source.name, file.read())
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{source.name} is not a whole Parquet file: {error}") from None
 
@@ -75,7 +91,7 @@ def _json_lines(source: Source, reading: Reading, progress: Progress) -> Table:
 
 def _json(source: Source, reading: Reading, progress: Progress) -> Table:
     document = read_json(source)
-    if isinstance(document, dict) and document.get("type") in ("Feature", "FeatureCollection"):
+    if isinstance(document, dict) and isinstance(document.get("type"), str):
         return read_features(source.name, document)
     return read_document(source.name, document)
 
@@ -87,7 +103,10 @@ def _workbook(source: Source, reading: Reading, progress: Progress) -> Table:
 
 
 def _array(source: Source, reading: Reading, progress: Progress) -> Table:
-    matrix, _ = read_array(source)
+    try:
+        matrix, _ = read_array(source)
+    except Question as several:  # only a file of vectors can have its matrix named
+        raise InputError(f"{several.cause} Save the one that you mean as a .npy file.") from None
     columns = {f"column {i}": column.astype(float) for i, column in enumerate(matrix.T, 1)}
     return replace(typed_table(source.name, pa.table(columns)), has_header=False)
 

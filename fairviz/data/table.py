@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairviz.data import cells, limits, numerals
-from fairviz.errors import InputError
+from fairviz.errors import Answer, InputError, Question
 
 SAMPLE = 1_000
 WIDE = 64  # past this many columns, decimals are taken for vectors
@@ -52,6 +52,7 @@ class Table:
     unread: tuple[str, ...] = ()  # columns of images, shapes and the like, which are not in `data`
     usual_mark: str | None = "."  # the decimal mark that the format implies
     decimal: str | None = None  # the one that the user chose
+    match_by: str | None = None  # how the user said that vectors are matched to the rows
     _profiles: dict[str, Profile] = field(default_factory=dict)
     _codes: dict[str, np.ndarray] = field(default_factory=dict)
     _counts: dict[str, int] = field(default_factory=dict)
@@ -61,10 +62,6 @@ class Table:
         if not self.n or not self.columns:
             raise InputError(f"{self.name} has no rows of data.")
         check_shape(self.name, self.n, len(self.columns))
-        if twice := [name for name, count in Counter(self.columns).items() if count > 1]:
-            raise InputError(
-                f"{self.name} has more than one column called {cells.quoted(twice)}. Rename one."
-            )
 
     @property
     def n(self) -> int:
@@ -82,6 +79,13 @@ class Table:
 
     def find(self, name: str) -> str:
         if (found := self.lookup(name)) is None:
+            if twins := [
+                each for each in self.columns if cells.key(each).startswith(f"{cells.key(name)} (column ")
+            ]:
+                raise InputError(
+                    f'{self.name} has more than one column called "{name}", and they differ. '
+                    f"Name one of {cells.quoted(twins)}."
+                )
             near = get_close_matches(name, self.columns, 1)
             hint = f'Did you mean "{near[0]}"? ' if near else ""
             raise InputError(
@@ -125,10 +129,11 @@ class Table:
         try:
             return numerals.parse(self.single(name), self.decimal, lambda: self._marks, small)
         except numerals.Ambiguous as doubt:
-            raise InputError(
+            raise Question(
                 f'{self.name}, row {self.row_numbers[doubt.position]}, column "{name}": '
-                f'"{self.texts(name)[doubt.position]}" could be a decimal or a number of thousands. '
-                "Choose the decimal mark (--decimal point or --decimal comma)."
+                f'"{self.texts(name)[doubt.position]}" could be a decimal or a number of thousands.',
+                Answer("The decimal mark is a point, as in 1,234.5", "--decimal point", {"decimal": "point"}),
+                Answer("The decimal mark is a comma, as in 1.234,5", "--decimal comma", {"decimal": "comma"}),
             ) from None
 
     def profile(self, name: str) -> Profile:

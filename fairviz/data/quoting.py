@@ -1,0 +1,86 @@
+"""Whether a quote encloses a cell or is only a character, as in plain TSV. Read wrongly, one swallows rows."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fairviz.data import cells
+from fairviz.errors import InputError
+
+QUOTED = r'"((?:[^"]++|"")*+)"'
+
+
+def split_rows(text: str, separator: str, quoted: bool) -> Iterator[tuple[list[str], int]]:
+    """Each row's cells, and where it ends. Unlike the csv module, this takes a cell of any length."""
+    row = []
+    for found in _cell(separator, quoted).finditer(text):
+        inside, rest, end = found.groups("")
+        row.append(inside.replace('""', '"') + rest)
+        if end != separator and (found[0] or len(row) > 1):
+            yield row, found.end()
+            row = []
+
+
+def is_quoted(name: str, content: bytes, separator: str, head: str) -> bool:
+    """Commas and the like imply quoting. Tabs do only where the quotes stand as a CSV writer puts them."""
+    if b'"' not in content:
+        return True
+    gap = re.escape(separator)
+    opening = rf'(?:^|[{gap}\r\n]) *"(?:[^"\r\n]|"")*'
+    may_be_plain = separator == "\t" and not re.match(r'"[^"\t\r\n]*"\t"', head)  # R quotes every name
+    if _holds(content, opening + r"(?:[\r\n]|$)") and (line := _stray(content.decode(), separator, head)):
+        if may_be_plain:
+            return False
+        raise InputError(
+            f"{name}, line {line}: a quote is not closed properly, and would swallow the rows below it. "
+            "Close or remove it."
+        )
+    cell = rf'(?: *"(?:[^"]|"")*" *|(?:[^"{gap}\r\n][^{gap}\r\n]*)?)'
+    return not may_be_plain or _holds(content, rf"^{cell}(?:[{gap}\r\n]{cell})*$")
+
+
+def _stray(text: str, separator: str, head: str) -> int:
+    """The line of a quote that is left open, or that encloses rows of the table; 0 if there is none."""
+    gap = re.escape(separator)
+    known = [row for row, _ in split_rows(head, separator, False) if any(row)]
+    width = int(np.bincount([len(row) for row, _ in split_rows(head, separator, True)]).argmax())
+    for found in re.finditer(rf'(?<![^{gap}\r\n]) *(?:{QUOTED}( *(?![^{gap}\r\n]))?|")', text):
+        if found[1] is not None and "\n" not in found[1] and "\r" not in found[1]:
+            continue
+        before = re.split(r"[\r\n]", text[max(found.start() - 10_000, 0) : found.start()])[-1]
+        after = re.compile(r"[^\r\n]*").match(text, found.end())
+        lines = re.split(r"[\r\n]+", before + found[0] + (after[0] if after else ""))
+        if found[2] is None or _are_rows([line.split(separator) for line in lines], known, width, separator):
+            return len(re.findall(r"\r\n?|\n", text[: found.start()])) + 1
+    return 0
+
+
+def _are_rows(lines: list[list[str]], known: list[list[str]], width: int, separator: str) -> bool:
+    """Whether these lines would each pass for a row. Prose can hold commas, so those need more evidence."""
+    rows = [row for row in lines if len(row) == width]
+    if len(rows) < max(2, 0.8 * len(lines)):
+        return False
+    if separator == "\t" or width == 1:
+        return True
+    others = [row for row in known if len(row) == width and row not in rows]
+    return len(rows) > width + 2 or any(
+        all(map(cells.is_number, column)) or set(column) <= {row[j] for row in others} - {""}
+        for j, column in enumerate(zip(*rows, strict=True))
+    )
+
+
+def _holds(content: bytes, pattern: str) -> bool:
+    """Arrow's search, which is many times quicker than Python's on a whole file."""
+    buffers = [None, pa.py_buffer(np.array([0, len(content)], np.int64)), pa.py_buffer(content)]
+    return pc.match_substring_regex(pa.Array.from_buffers(pa.large_binary(), 1, buffers), pattern)[0].as_py()
+
+
+@cache
+def _cell(separator: str, quoted: bool) -> re.Pattern[str]:
+    gap = re.escape(separator)
+    start = f" *(?:{QUOTED})?" if quoted else "()"
+    return re.compile(rf"{start}([^{gap}\r\n]*)({gap}|\r\n?|\n|\Z)")
