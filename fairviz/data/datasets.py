@@ -142,6 +142,7 @@ class Places(Dataset):
     costs: np.ndarray | None = None  # n x m, inf where unreachable
     names: np.ndarray | None = None  # of the points
     candidate_names: np.ndarray | None = None  # always given with `candidates` or `costs`
+    candidates_dropped: int = 0  # rows of the file of candidates that were left out
     suggested_k: int | None = None
 
     @property

@@ -219,7 +219,8 @@ def _with_candidates(places: Places, table: Table, notes: list[str]) -> Places:
     left_out = sieve.summary().left_out.head(20).itertuples()
     notes += [f"Row {each.row} of {table.name} was left out: {each.reason}." for each in left_out]
     names = keys.names_of(table, keys.name_column(table) or roles.id_column(table), "candidate ")
-    return replace(places, candidates=points[kept], candidate_names=names[kept])
+    dropped = table.n - len(kept)
+    return replace(places, candidates=points[kept], candidate_names=names[kept], candidates_dropped=dropped)
 
 
 def _with_existing(places: Places, source: Source, reading: Reading, notes: list[str]) -> Places:

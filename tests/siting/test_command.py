@@ -135,6 +135,11 @@ def test_rows_left_out_stand_beside_the_finding(load, homes, folder, capsys):
     assert said in html.unescape((folder / "report.html").read_text(encoding="utf-8"))
 
 
+def test_candidates_left_out_stand_beside_the_finding(run, load, homes):
+    places = load(homes, candidates={"lat": [48.0, 48.1, None], "lon": [11.4, 11.6, 11.9]})
+    assert "leaves out 1 unreadable candidate site" in run(*places.arguments, "-k", 2)[1].splitlines()[1]
+
+
 def test_a_fair_plan_names_those_with_no_route_in_its_headline(run, roads):
     headline = "fair: no large enough group would rather have another site. But 30 people can reach none of"
     assert headline in run(*roads.arguments, "-k", 1)[1]

@@ -78,6 +78,8 @@ def detail(outcome: Outcome) -> str:
     """The rule, and whatever else must be read with the finding."""
     plan, places = outcome.plan, outcome.places
     parts = [left_out(places.summary), rule(outcome)]
+    if places.candidates_dropped:
+        parts.append(f"The audit leaves out {count(places.candidates_dropped, 'unreadable candidate site')}.")
     if (opened := len(outcome.spots)) < plan.k:
         parts.append(f"The plan opens {opened:,}.")
     elif opened > plan.k:
