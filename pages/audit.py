@@ -15,6 +15,8 @@ session.picker("labelled")
 data = session.labelled()
 has_both = data.scores is not None and data.X is not None
 settings = controls.sidebar(AuditSettings, skip=() if has_both else ["baseline"])
+if settings.baseline or data.scores is None:
+    data = data.for_training
 scored = running.compute(auditing.scores, data, settings.baseline)
 threshold = 0.5 if scored.hard else thresholds.choose(QUESTION, data, scored)
 verdict = running.compute(auditing.audit, data, scored, threshold, settings)

@@ -11,7 +11,7 @@ from fairviz.views.debiasing import comparison, reports, sentences
 QUESTION = "Which method is best for the accuracy I can give up?"
 
 session.picker("labelled")
-data = session.labelled()
+data = session.labelled().for_training
 settings = controls.sidebar(CompareSettings)
 verdicts.features(data)
 if not running.finished(comparing.sweep, data, settings.seed):

@@ -12,7 +12,7 @@ from fairviz.views.debiasing import reports, sentences, trend_charts
 SWITCH = Option(True, "Constraints on", "Off shows the same classifier trained for accuracy alone.")
 
 session.picker("labelled")
-data = session.labelled()
+data = session.labelled().for_training
 with st.sidebar:
     on = controls.control("on", SWITCH)
 settings = controls.sidebar(ConstraintSettings)

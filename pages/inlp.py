@@ -11,7 +11,7 @@ from fairviz.ui.debiasing import details, downloads, pictures, stepping
 from fairviz.views.debiasing import group_charts, reports, sentences, trend_charts
 
 session.picker("labelled")
-data = session.labelled()
+data = session.labelled().for_training
 settings = controls.sidebar(InlpSettings, steps={"expert": True, "low": 1})
 stages, finished = running.stream(erasing.inlp, data, settings)
 last = len(stages) - 1 if finished else settings.steps

@@ -8,7 +8,7 @@ from joblib import cpu_count
 from fairviz.debias.auditing import audit
 from fairviz.debias.comparison import METHODS, Candidate, Comparison, Method
 from fairviz.debias.figures import measure
-from fairviz.debias.groups import FAMILIES, Family, find_groups
+from fairviz.debias.groups import FAMILIES, Family
 from fairviz.debias.logistic import fit_baseline
 from fairviz.debias.network import fit_network
 from fairviz.debias.rows import Rows, need_both_classes
@@ -46,8 +46,8 @@ def compare(
     several threads.
     """
     need_both_classes(dev.y, "dev")
-    find_groups(train.Z).with_any(train.y)
-    groups, model = find_groups(dev.Z), fit_baseline(train)
+    train.groups.with_any(train.y)
+    groups, model = dev.groups, fit_baseline(train)
     predicted = model.predict(dev.X)
     chance_average = audit(dev.y, predicted, groups).chance_average
     baseline = Candidate("baseline", None, "no debiasing", model, measure(dev.y, predicted, groups), False)

@@ -95,7 +95,7 @@ def constrained_grid(
         raise InputError(f"A slack must be a number, 0 or more, but these were given: {list(slacks)}.")
     need_both_classes(train.y, "training")
     need_both_classes(dev.y, "dev")
-    train_groups, dev_groups = find_groups(train.Z), find_groups(dev.Z)
+    train_groups, dev_groups = train.groups, dev.groups
     network = fit_network(train, seed, part(progress, 0, 0.5)) if head == "mlp" else None
     trained = train_grid(
         train, slacks, groups, network, use_gamma, None, part(progress, 0.5 if network else 0, 0.9)

@@ -174,7 +174,7 @@ def inlp_steps(
     """Yield each step from 0 as soon as it is ready, measured on dev. `C` regularises the probes."""
     need_both_classes(train.y, "training")
     need_both_classes(dev.y, "dev")
-    gerry, dev_groups = find_groups(train.Z), find_groups(dev.Z)
+    gerry, dev_groups = train.groups, dev.groups
     positives = train.y if positives_only else None
     run = Projector(train.X, find_groups(train.Z, groups), n_steps, variant, C, positives, train.y)
     leakage = Leakage(run.features, gerry, dev.X, dev_groups)

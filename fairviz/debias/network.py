@@ -15,7 +15,6 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, linear
 
 from fairviz.debias.features import DEVICE, array, indices, standardise, tensor
-from fairviz.debias.groups import find_groups
 from fairviz.debias.model import Hidden
 from fairviz.debias.rows import Rows
 from fairviz.debias.torch_state import default_modes
@@ -56,7 +55,7 @@ class Network:
 @default_modes()
 def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Network:
     """Train with AdamW and dropout. The cells of positives count most, since TPR concerns only them."""
-    groups, features, rng = find_groups(train.Z), standardise(train.X), np.random.default_rng(seed)
+    groups, features, rng = train.groups, standardise(train.X), np.random.default_rng(seed)
     commonest_first = np.argsort(-groups.per_cell(train.y), kind="stable")
     cell = indices(np.minimum(commonest_first.argsort(), _MAX_CELLS - 1)[groups.cell])
     if not 1e-30 < features.scale < 1e30:

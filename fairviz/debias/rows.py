@@ -1,6 +1,7 @@
 """The rows that every method takes, and the checks that turn a caller's arrays into them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from fairviz.debias.groups import Groups, find_groups
 from fairviz.errors import InputError
 
 _PLAIN_CLASSES = [{0, 1}, {-1, 1}]
@@ -21,6 +23,7 @@ class Rows:
     X: np.ndarray
     y: np.ndarray
     Z: pd.DataFrame
+    people: np.ndarray | None = None  # a number for each row's person, if some have several rows
 
     def __post_init__(self) -> None:
         same_length(features=self.X, labels=self.y, attributes=self.Z)
@@ -30,7 +33,13 @@ class Rows:
 
     def take(self, rows: np.ndarray) -> "Rows":
         """The rows with these numbers, or under this mask."""
-        return Rows(self.X[rows], self.y[rows], self.Z.iloc[rows])
+        people = None if self.people is None else self.people[rows]
+        return Rows(self.X[rows], self.y[rows], self.Z.iloc[rows], people)
+
+    @cached_property
+    def groups(self) -> Groups:
+        """GERRY, over which every method is measured."""
+        return find_groups(self.Z, people=self.people)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from fairviz.debias.chance import LEVEL, blocks, distinct_rows
 from fairviz.debias.change import levels_down
 from fairviz.debias.comparison import Candidate, Comparison, Method
 from fairviz.debias.figures import figure_columns, measure, ratio
-from fairviz.debias.groups import Family, Groups, find_groups
+from fairviz.debias.groups import Family, Groups
 from fairviz.debias.rows import Rows, need_both_classes
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
@@ -83,7 +83,7 @@ def choose(
 
 class _Reporter:
     def __init__(self, comparison: Comparison, test: Rows, seed: int) -> None:
-        self._test, self._seed, self._groups = test, seed, find_groups(test.Z)
+        self._test, self._seed, self._groups = test, seed, test.groups
         scores = comparison.baseline.model.scores(test.X)
         self._before = scores > comparison.baseline.model.threshold
         moved = [self._before, *(scores > each.model.threshold for each in comparison.of("threshold_only"))]

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from fairviz.debias.figures import measure
-from fairviz.debias.groups import Groups, Value, find_groups, value_codes
+from fairviz.debias.groups import Groups, Value, value_codes
 from fairviz.debias.model import Model
 from fairviz.debias.rows import Rows, need_both_classes
 from fairviz.errors import InputError
@@ -33,7 +33,7 @@ def equalised_models(model: Model, train: Rows, targets: Sequence[float] = TARGE
 
     A category that no training row holds, such as a rare one of the dev rows, gets the common threshold.
     """
-    groups, scores = find_groups(train.Z), model.scores(train.X)[train.y]
+    groups, scores = train.groups, model.scores(train.X)[train.y]
     cuts, cell = _cuts(scores), groups.cell[train.y]
     overall = _above(scores, cuts) / len(scores)
     keys, chosen = [], []
@@ -58,7 +58,7 @@ def fit_group_thresholds(baseline: Model, train: Rows, target_tpr: float | None 
     if target_tpr is not None and not 0 < target_tpr < 1:
         raise InputError(f"target_tpr must lie between 0 and 1, not {target_tpr!r}.")
     models = equalised_models(baseline, train, TARGETS if target_tpr is None else [target_tpr])
-    groups = find_groups(train.Z)
+    groups = train.groups
     return models[
         np.argmax([measure(train.y, each, groups).f1 for each in equalised_predictions(models, train)])
     ]

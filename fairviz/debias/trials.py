@@ -42,7 +42,7 @@ class Bench:
 
 def trial(bench: Bench, method: Method, family: Family, progress: Progress) -> list[Candidate]:
     """The method's candidates. Where thresholds are swept too, only those on its own frontier."""
-    y, groups = bench.dev.y, find_groups(bench.dev.Z)
+    y, groups = bench.dev.y, bench.dev.groups
     tried = list(_tried(bench, groups, method, family, progress))
     figures = [measure(y, predicted, groups) for _, _, predicted in tried]
     kept = undominated(figures) if method in ("penalty", "guessed_groups") else range(len(tried))

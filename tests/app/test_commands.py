@@ -107,7 +107,7 @@ def test_compare_chooses_within_each_budget(command):
         (("debias", *ROLES, "--out", "a.txt"), ".csv"),
         (("debias", *ROLES, "--slack", "0.1"), "--method constrained"),
         (("debias", *ROLES, "--steps", "-1"), "--steps"),
-        (("debias", *ROLES, "--save", "model"), "fewer --steps"),
+        (("debias", *ROLES, "--steps", "10", "--save", "model"), "fewer --steps"),
         (("audit", *ROLES, "--prediction", "score", "--threshold", "50"), "in that range"),
         (("apply", "people.csv", "people.csv", "--out", "a.csv"), "not a whole fairviz model"),
         (("--data", "people.csv"), "needs a folder"),

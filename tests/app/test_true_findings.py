@@ -176,3 +176,10 @@ def test_no_report_names_a_tiny_group(command, people, words):
     )
     report = Path("r.html").read_text(encoding="utf-8")
     assert "Zanzibar" not in report and "Timbuktu" not in report and "not shown or named" in report
+
+
+@pytest.mark.parametrize("method", ["inlp --steps 1", "constrained", "leace"])
+def test_every_method_allows_for_repeated_people(command, people, method):
+    people.head(300).loc[lambda rows: rows.index.repeat(8)].rename(columns={"id": "who"}).to_csv("people.csv")
+    run = ("debias", *ROLES, "--method", *method.split(), "--features", "skill,club", "--json", "--person")
+    assert command(*run, "who")["chance_average"] > 2 * command(*run, "")["chance_average"]

@@ -50,7 +50,8 @@ def audit(
     name, split, rows = (
         (verdicts.BASELINE, "dev", data.dev) if model else ("Your model", "all", np.arange(data.n))
     )
-    predictions, groups = scored.called(threshold), verdicts.groups_of(data, rows, settings.groups)
+    predictions, people = scored.called(threshold), None if data.people is None else data.people[rows]
+    groups = debias.find_groups(data.Z.iloc[rows], settings.groups, people)
     result = debias.audit(data.y[rows], predictions, groups, settings.rate)
     return Verdict(
         name,

@@ -6,7 +6,7 @@ import numpy as np
 
 from fairviz import debias
 from fairviz.data import Labelled
-from fairviz.debias import Audit, Changes, Family, Groups, Model, Rows
+from fairviz.debias import Audit, Changes, Model, Rows
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
@@ -47,11 +47,7 @@ def features(data: Labelled) -> np.ndarray:
 
 def split(data: Labelled, name: str) -> Rows:
     """The train, dev or test rows."""
-    return Rows(features(data), data.y, data.Z).take(getattr(data, name))
-
-
-def groups_of(data: Labelled, rows: np.ndarray, family: Family = "gerry") -> Groups:
-    return debias.find_groups(data.Z.iloc[rows], family, None if data.people is None else data.people[rows])
+    return Rows(features(data), data.y, data.Z, data.people).take(getattr(data, name))
 
 
 def against(
@@ -66,9 +62,7 @@ def judge(data: Labelled, name: str, model: Model, on: str, base: Verdict | None
     """Run a model on the dev or test rows, and audit it over GERRY."""
     rows = split(data, on)
     predictions = model.predict(rows.X, rows.Z)
-    audit = debias.audit(
-        rows.y, predictions, base.audit.groups if base else groups_of(data, getattr(data, on))
-    )
+    audit = debias.audit(rows.y, predictions, base.audit.groups if base else rows.groups)
     if base:
         return against(base, data, name, model, predictions, audit)
     return Verdict(name, on, getattr(data, on), predictions, audit, model)

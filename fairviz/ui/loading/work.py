@@ -79,7 +79,7 @@ def survey(files: Files, edits: Any, edited_for: tuple[str, ...] | None, progres
             amounts |= {chosen.label} if chosen.label and is_measured(table, chosen.label) else set()
         text = data.text_column(table)
         return Survey(kinds, table.sheets, top, edits, chosen, values, (), text, frozenset(amounts))
-    places, cost_columns = data.propose_places(table, edits), tuple[str, ...]()
+    places, cost_columns = data.propose_places(table, edits, "costs" in files.by_role), tuple[str, ...]()
     if costs := files.by_role.get("costs"):
         reading = data.reading_for("costs", costs, files.by_role["table"], places, [])
         cost_columns = data.read_table(costs, reading, progress).columns
