@@ -73,7 +73,8 @@ def _read(
         rows += batch.num_rows
         check_shape(name, rows + len(uneven), form.width)
         progress(0.9 * min(len(blocks) * BLOCK / len(body), 1), f"Reading {name}")
-    data, faults = pa.Table.from_batches(blocks, reader.schema), {}
+    data = pa.Table.from_batches(blocks, reader.schema)
+    faults: dict[int, str] = {}
     if uneven:
         extra, faults = _mend(uneven, form, rows + len(uneven))
         data = pa.concat_tables([data, pa.table(extra, list(types)).cast(reader.schema)])

@@ -63,14 +63,16 @@ def find_footers(data: pa.Table, faults: dict[int, str]) -> dict[int, str]:
         label = _label(row)
         if _sums_up(label, row, [(each[i], each[items]) for each in numbers], usual):
             found[i] = SUMMARY
-    edges = np.array([-1, *inner, n])
-    for i in inner:
-        place = np.arange(n)
-        above, below = (
-            (place > edges[edges < i].max()) & (place < i),
-            (place < edges[edges > i].min()) & (place > i),
+    edges, place = np.array([-1, *inner, n]), np.arange(n)
+    for i in inner:  # a few rows can add up by chance, so most of the row's numbers must be sums
+        row = _rows(data.slice(i, 1))[0]
+        above = (place > edges[edges < i].max()) & (place < i)
+        below = (place < edges[edges > i].min()) & (place > i)
+        sums = max(_count_sums([(x[i], x[items & part]) for x in numbers]) for part in (above, below, True))
+        sparse = len(_words(row)) == 1 or any(
+            full and not cell for cell, full in zip(row, usual, strict=True)
         )
-        if any(_is_sum([(each[i], each[items & part]) for each in numbers]) for part in (above, below, True)):
+        if 2 * sums > sum(np.isfinite(x[i]) for x in numbers) and (sparse or sums > 1):
             found[i] = SUMMARY
     return found
 
@@ -109,7 +111,7 @@ def _numbers(column: pa.ChunkedArray) -> np.ndarray:
 
 def _sums_up(label: str, row: list[str], columns: list[tuple[float, np.ndarray]], usual: list[bool]) -> bool:
     """The row holds the statistic that it names, or has only that name where items have more."""
-    if re.search(SUM, label) and _is_sum(columns):
+    if re.search(SUM, label) and _count_sums(columns):
         return True
     if _words(row) != [label]:
         return False
@@ -128,8 +130,8 @@ def _sums_up(label: str, row: list[str], columns: list[tuple[float, np.ndarray]]
     return bool(matches) and all(matches) and len(label) > 1
 
 
-def _is_sum(columns: list[tuple[float, np.ndarray]]) -> bool:
-    return any(
-        np.isfinite(value) and (part > 0).sum() > 1 and np.isclose(np.nansum(part), value, rtol=1e-3, atol=0)
+def _count_sums(columns: list[tuple[float, np.ndarray]]) -> int:
+    return sum(
+        bool((part > 0).sum() > 1 and np.isclose(np.nansum(part), value, rtol=1e-3, atol=0))
         for value, part in columns
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ from fairviz.data import cells
 from fairviz.errors import InputError
 
 QUOTED = r'"((?:[^"]++|"")*+)"'
+ENOUGH = 200  # cells of several lines that show a well-formed file's habit
 
 
 def split_rows(text: str, separator: str, quoted: bool) -> Iterator[tuple[list[str], int]]:
@@ -30,33 +32,50 @@ def is_quoted(name: str, content: bytes, separator: str, head: str) -> bool:
     if b'"' not in content:
         return True
     gap = re.escape(separator)
-    opening = rf'(?:^|[{gap}\r\n]) *"(?:[^"\r\n]|"")*'
     may_be_plain = separator == "\t" and not re.match(r'"[^"\t\r\n]*"\t"', head)  # R quotes every name
-    if _holds(content, opening + r"(?:[\r\n]|$)") and (line := _stray(content.decode(), separator, head)):
-        if may_be_plain:
-            return False
+    spans = _holds(content, rf'(?:^|[{gap}\r\n]) *"(?:[^"\r\n]|"")*(?:[\r\n]|$)')
+    cell = rf'(?: *"(?:[^"]|"")*" *|(?:[^"{gap}\r\n][^{gap}\r\n]*)?)'
+    proper = (spans or may_be_plain) and _holds(content, rf"^{cell}(?:[{gap}\r\n]{cell})*$")
+    line = spans and _stray(content.decode(), separator, head, proper)
+    if may_be_plain:
+        return proper and not line
+    if line:
         raise InputError(
             f"{name}, line {line}: a quote is not closed properly, and would swallow the rows below it. "
             "Close or remove it."
         )
-    cell = rf'(?: *"(?:[^"]|"")*" *|(?:[^"{gap}\r\n][^{gap}\r\n]*)?)'
-    return not may_be_plain or _holds(content, rf"^{cell}(?:[{gap}\r\n]{cell})*$")
+    return True
 
 
-def _stray(text: str, separator: str, head: str) -> int:
-    """The line of a quote that is left open, or that encloses rows of the table; 0 if there is none."""
-    gap = re.escape(separator)
+def _stray(text: str, separator: str, head: str, proper: bool) -> int:
+    """The line of a quote that is left open, or that encloses rows of the table; 0 if there is none.
+
+    Where most cells of several lines hold prose, the file was written with quoting, and so were the others.
+    """
     known = [row for row, _ in split_rows(head, separator, False) if any(row)]
     width = int(np.bincount([len(row) for row, _ in split_rows(head, separator, True)]).argmax())
+    rest = re.compile(r"[^\r\n]*")
+    strays, prose = [], 0
+    for found in islice(_spanning(text, separator), ENOUGH if proper else None):
+        if found[2] is None:
+            strays, prose = [found.start()], 0
+            break
+        if prose < ENOUGH:
+            before = text[max(found.start() - 10_000, 0) : found.start()].replace("\r", "\n")
+            record = before.rpartition("\n")[2] + found[0] + next(rest.finditer(text, found.end()))[0]
+            if _are_rows([x.split(separator) for x in re.split(r"[\r\n]+", record)], known, width, separator):
+                strays.append(found.start())
+            else:
+                prose += 1
+    return len(re.findall(r"\r\n?|\n", text[: strays[0]])) + 1 if strays and len(strays) >= prose else 0
+
+
+def _spanning(text: str, separator: str) -> Iterator[re.Match[str]]:
+    """Each quoted cell that runs past its line. The second group is None unless it closes properly."""
+    gap = re.escape(separator)
     for found in re.finditer(rf'(?<![^{gap}\r\n]) *(?:{QUOTED}( *(?![^{gap}\r\n]))?|")', text):
-        if found[1] is not None and "\n" not in found[1] and "\r" not in found[1]:
-            continue
-        before = re.split(r"[\r\n]", text[max(found.start() - 10_000, 0) : found.start()])[-1]
-        after = re.compile(r"[^\r\n]*").match(text, found.end())
-        lines = re.split(r"[\r\n]+", before + found[0] + (after[0] if after else ""))
-        if found[2] is None or _are_rows([line.split(separator) for line in lines], known, width, separator):
-            return len(re.findall(r"\r\n?|\n", text[: found.start()])) + 1
-    return 0
+        if found[1] is None or "\n" in found[1] or "\r" in found[1]:
+            yield found
 
 
 def _are_rows(lines: list[list[str]], known: list[list[str]], width: int, separator: str) -> bool:

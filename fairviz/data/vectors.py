@@ -51,6 +51,11 @@ def vectors_in(table: Table, id_name: str, array: str | None = None) -> Vectors:
     sieve, key_column = Sieve(table), (id_name and table.lookup(id_name)) or _key_column(table)
     rest = [name for name in table.columns if name != key_column and not _is_aside(table, name)]
     numeric = [name for name in rest if table.profile(name).kind == "number"]
+    series = roles.longest_series([name for name in rest if table.profile(name).kind != "list"])
+    if mixed := [name for name in series if name not in numeric and 0.2 < table.profile(name).numerals < 1]:
+        raise InputError(
+            f"The dimensions {cells.quoted(mixed)} of {table.name} mix numbers with text. Leave only numbers."
+        )
     if lists := [name for name in rest if table.profile(name).kind == "list"]:
         X = read_lists(sieve, table.find(array) if array else vector_column(table, lists, "array"))
     elif numeric:

@@ -44,6 +44,11 @@ def test_what_pandas_quoted_reads_back(separator, name):
     assert read_table(csv(frame, name, sep=separator)).texts("text").tolist() == words
 
 
+def test_prose_that_resembles_rows_stays_in_its_cell():
+    words = ["got 1,000\nthanks", "Dear Bob\nyes", "one\ntwo", *"abcdefg"]
+    assert read_table(csv(pd.DataFrame({"text": words, "y": [0, 1] * 5}))).texts("text").tolist() == words
+
+
 @pytest.mark.parametrize("words", [["Smith, J", "Lee, K", "Roy, A"], ["the", ",", '"', "of", '"', "1,000"]])
 def test_metadata_of_one_column_has_no_separator(words):
     assert read_table(text("\n".join(words), "meta.tsv")).texts("column 1").tolist() == words
@@ -70,6 +75,7 @@ def test_closing_rows_are_no_people(closing):
         ("name,lat,lon\nShell,52.51,13.41\nAral,52.53,13.45\nEsso,52.58,13.32\nTotal,52.49,13.38", []),
         ("rating,sex,age\nGood,F,30\nPoor,M,50\nAverage,F,40", []),
         ("name,age,y\nAnn,30,0\nBob,50,1\nMax,41,1", []),
+        ("claim,sex,visits\nminor,F,2\nminor,M,3\ntotal loss,F,5\nminor,M,1", []),
         ("name,age\nAnn,30\nBob,51\nAverage,40.5", [2]),
         ("town,pop\na,1\nb,2\nSubtotal,3\nc,4\nd,5\ne,1\nf,1\nSubtotal,11\nGrand total,14", [2, 7, 8]),
     ],
@@ -153,6 +159,12 @@ def test_a_count_of_rows_that_may_be_ids_is_asked_about(name):
     np.testing.assert_array_equal(by_id.X, X)
     np.testing.assert_array_equal(by_order.X, BY_ID)
     np.testing.assert_array_equal(load(NUMBERED.sort_values("id"), source).X, BY_ID)
+
+
+def test_a_dimension_that_holds_text_is_not_dropped():
+    frame = pd.DataFrame(X).add_prefix("e").assign(e2=[f"({-x})" if x < 0 else x for x in X[:, 2]])
+    with pytest.raises(InputError, match=r'"e2" of t\.csv mix numbers with text'):
+        read_vectors(csv(frame))
 
 
 def test_two_columns_of_vectors_are_asked_about():
