@@ -1,5 +1,6 @@
 """Vectors in a file of their own, joined to the table by ID or by row order."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -186,7 +187,11 @@ def _key_column(table: Table) -> str:
     if marked and (marked == table.key or marked not in ("column 1", "Unnamed: 0", INDEX)):
         return marked
     rest = [name for name in table.columns if name != marked]
-    texts = [name for name in rest if table.profile(name).kind == "text" and table.profile(name).unique]
+    words = [name for name in rest if table.profile(name).kind == "text"]
+    if table.has_header:  # under a name like e7, numbers mixed with text are a spoilt dimension
+        words = [name for name in words if table.profile(name).numerals <= 0.2 or not re.search(r"\d$", name)]
+    if first in words and not marked:
+        return first
     found = [name for name in rest if _is_serial(table, name)]
-    found += [name for name in texts if table.profile(name).words < 2 and not marked]
-    return first if table.profile(first).kind == "text" and not marked else next(iter(found), marked)
+    found += [marked] if marked else [name for name in words if table.profile(name).unique]
+    return next((name for name in found if table.profile(name).words < 2), marked)
