@@ -28,11 +28,10 @@ def add_reading(parser: ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first visible one with a table)")
     add("--header-row", type=int, metavar="N", help="the row of column names, or 0 for none (default: found)")
     add("--decimal", choices=list(DECIMAL_MARKS), help="the decimal mark, where 1.234 could mean either")
-    add("--match-by", choices=["id", "order"], help="how a file of vectors meets the rows (default: found)")
 
 
 def given(args: Namespace, choices: type) -> dict[str, Any]:
-    values = {each.name: getattr(args, each.name) for each in fields(choices)}
+    values = {each.name: getattr(args, each.name, None) for each in fields(choices)}
     return {name: value for name, value in values.items() if value is not None}
 
 

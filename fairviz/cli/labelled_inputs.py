@@ -122,6 +122,7 @@ def _add_labelled(parser: ArgumentParser) -> None:
 def _add_vectors(add: Any) -> None:
     add("--vectors", metavar="FILE", help="a vector for each row, matched by ID or by order")
     add("--array", metavar="NAME", help="which matrix of a .npz or safetensors file")
+    add("--match-by", choices=["id", "order"], help="how the vectors meet the rows (default: found)")
 
 
 def _attributes(args: Namespace) -> tuple[Attribute, ...] | None:

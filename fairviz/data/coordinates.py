@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from fairviz.data import cells, degrees, land, limits, pairs, roles
 from fairviz.data.arguments import runs
-from fairviz.data.lists import read_lists
+from fairviz.data.lists import read_lists, vector_column
 from fairviz.data.places_arguments import answer
 from fairviz.data.sieve import Sieve
 from fairviz.data.table import Table
@@ -198,7 +198,9 @@ def _measurements(table: Table) -> tuple[str, ...]:
     free = [name for name in table.columns if not roles.is_bookkeeping(table, name)]
     lists = [name for name in free if table.profile(name).kind == "list"]
     numbers = [name for name in free if table.profile(name).kind == "number"]
-    return tuple(lists[:1] or [name for name in numbers if not roles.sounds_like(name, "population")])
+    if lists:
+        return (vector_column(table, lists, "columns"),)
+    return tuple(name for name in numbers if not roles.sounds_like(name, "population"))
 
 
 def _shapes(table: Table) -> list[str]:

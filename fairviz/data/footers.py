@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from fairviz.data import cells, numerals
 
-SUMMARY, NOTE = "a row of totals", "a note below the table"
+SUMMARY, NOTE = "a row of totals or averages", "a note below the table"
 LAST = 12  # rows looked at, from the end
 SUM = (
     r"(?:sub-? ?|sous-)?total(?:s|e|es)?|totaux|totaal|totalt|sum|suma|soma|somme|(?:gesamt|zwischen)?summe"

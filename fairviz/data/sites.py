@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fairviz.data import cells, degrees, roles
+from fairviz.data import cells, degrees, footers, roles
 from fairviz.data.choices import Reading
 from fairviz.data.coordinates import feature_columns, in_order, map_columns, metric_for, read_coordinates
 from fairviz.data.datasets import Places
@@ -111,9 +111,9 @@ def match_sites(table: Table, places: Places) -> np.ndarray:
 
 
 def without_totals(table: Table) -> Table:
-    """A file whose every row is needed can do without its closing rows of totals."""
+    """A file whose every row is needed can do without its closing totals and notes."""
     n = table.n
-    while table.faults.get(n - 1) == "a row of totals":
+    while table.faults.get(n - 1) in (footers.SUMMARY, footers.NOTE):
         n -= 1
     if n == table.n:
         return table

@@ -51,7 +51,7 @@ class Draft:
             self.survey = self.survey and replace(self.survey, stale=True)
             self.edit(sheet=None, header_row=None, decimal=None)
         elif role == "vectors":
-            self.edit(array=None, features=None, text=None, text_model=None)
+            self.edit(array=None, match_by=None, features=None, text=None, text_model=None)
         elif role == "costs":
             self.edit(cost_columns=None)
         session.desk(self.half).kept["draft"] = self
