@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from fairviz.ui import link, running
+from fairviz.ui import link, page_script, running
 
 SECTIONS = {
     "": {"home": "Home", "lessons": "Lessons"},
@@ -45,7 +45,7 @@ def _presenting_switch() -> None:
         st.session_state.present = True
     with st.container(key="presenting", horizontal=True, gap=None):
         presenting = st.toggle("Present", key="present", help="Large type, fewer controls, arrow keys.")
-        st.html(link.ONE_ENTRY_A_PAGE, unsafe_allow_javascript=True, width=1)
+        page_script.mount()
     st.html(f"<style>{STYLE}{LARGE_TYPE if presenting else ''}</style>")
     if presenting:
         link.put("present", "1")

@@ -1,6 +1,7 @@
 """What the host chose at launch, and what the server does as it starts and stops."""
 
 import os
+import secrets
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +14,7 @@ from fairviz.ui.jobs import POOL
 
 DATA_VARIABLE = "FAIRVIZ_DATA"
 WORKSHOP_VARIABLE = "FAIRVIZ_WORKSHOP"
+RUN = secrets.token_hex(3)  # tells this run of the server from earlier ones
 
 
 def data_folder() -> Path | None:

@@ -2,13 +2,6 @@
 
 import streamlit as st
 
-# Streamlit adds a history entry for each new address, which would make Back walk through every slider move.
-ONE_ENTRY_A_PAGE = """<script>
-history.pushState = (state, title, url) => History.prototype[
-    new URL(url, location).pathname === location.pathname ? "replaceState" : "pushState"
-].call(history, state, title, url);
-</script>"""
-
 
 def begin(page: str) -> None:
     arrived = st.session_state.get("page") != page
