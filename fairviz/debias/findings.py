@@ -157,8 +157,9 @@ class _People:
         kinds, of_kind = np.unique(self._parts, axis=0, return_counts=True)
         filled, in_cell = np.unique(self._part_cells, return_counts=True)
         amounts, cells = np.vstack([kinds.T, kinds[:, 0] ** 2]).astype(float), self._groups.cells[:, filled]
+        method = "boyett" if min(len(kinds), len(filled)) == 1 else None  # SciPy's other one miscounts then
         for draws in blocks(DRAWS, max(len(kinds) * len(filled), len(self._sizes))):
-            dealt = amounts @ random_table.rvs(of_kind, in_cell, size=draws, random_state=rng)
+            dealt = amounts @ random_table.rvs(of_kind, in_cell, size=draws, method=method, random_state=rng)
             sizes, hits, squares = (cells @ dealt[:, i].T for i in range(3))
             inflation = self._inflation(sizes, squares, squares, amounts[2] @ of_kind)
             yield _rarity(_normal_score(hits, sizes, self._hit, inflation)), hits / sizes

@@ -131,3 +131,10 @@ def test_a_handful_of_people_prove_nothing(people, predicted):
 def test_people_must_match_the_rows():
     with pytest.raises(InputError, match="2 of people"):
         audit_predictions([1, 0, 1], [1, 0, 0], list("xyx"), people=["a", "a"])
+
+
+@pytest.mark.parametrize(("found", "cells"), [(32, 4), (20, 1)])
+def test_people_who_are_all_alike_show_nothing_by_chance(found, cells):
+    who = np.repeat(np.arange(32), 8)
+    result = audit(np.ones(256, bool), who < found, find_groups(pd.DataFrame({"a": who % cells}), people=who))
+    assert (result.chance_average, result.findings) == (0, 0)
