@@ -4,6 +4,8 @@ class Editor {
   selected = null; // a slot
   held = null; // {slot, x, y} while a site is on the move, and until Python answers
   adding = false;
+  sketch = null; // the drawing as Python last gave it
+  pending = []; // points clicked since, which Python has not yet answered for
 
   constructor(player) {
     this.player = player;
@@ -19,7 +21,11 @@ class Editor {
   load(isNew) {
     if (isNew || !this.options.edit) this.held = null;
     if (!this.options.edit || !this.site) this.selected = null;
-    this.sketch = this.options.sketch && (this.sketch ?? [...this.options.sketch]);
+    const [before, now] = [this.sketch, this.options.sketch],
+      taken = before && now ? now.points.length - before.points.length : 0;
+    if (taken > 0) this.pending.splice(0, taken);
+    else if (now?.revision !== before?.revision) this.pending = [];
+    this.sketch = now;
   }
 
   request(action, details = {}) {
@@ -64,7 +70,9 @@ class Editor {
   click(site, px, py) {
     if (this.sketch) {
       const { x, y } = this.player.picture.camera.inScene(px, py);
-      this.setSketch([...this.sketch, [x, y]]);
+      this.pending.push([x, y]);
+      // The whole list goes every time, so that quick clicks cannot overtake each other.
+      this.player.send("sketch", { points: [...this.sketch.points, ...this.pending] });
     } else if (this.adding) {
       this.request("add", this.placeAt(px, py));
     } else if (this.options.edit) {
@@ -72,39 +80,43 @@ class Editor {
     }
   }
 
-  // The whole list goes every time, so that quick clicks cannot overtake each other.
-  setSketch(points) {
-    this.sketch = points;
-    this.player.send("sketch", { points });
-  }
-
   act(action) {
-    if (this.sketch) return this.setSketch(action === "undo" ? this.sketch.slice(0, -1) : []);
     if (action === "add") return (this.adding = !this.adding);
     this.request(action);
+    this.pending = [];
     if (action !== "fix") this.selected = null;
   }
 
   allows(action) {
     const { edit } = this.options,
-      { site } = this;
-    if (this.sketch) return this.sketch.length > 0;
+      { site, sketch } = this,
+      waiting = this.pending.length > 0;
+    if (sketch)
+      return {
+        undo: sketch.undo || waiting,
+        redo: sketch.redo && !waiting,
+        reset: sketch.points.length > 0 || waiting,
+      }[action];
     return {
       add: true,
       remove: site && site.kind !== "fixed" && this.player.scene.sites.length > 1,
       fix: site?.candidate && !edit.existing.includes(site.slot),
       undo: edit.undo,
+      redo: edit.redo,
       reset: edit.changed,
     }[action];
   }
 
   // N selects the next site, arrows carry it, Enter sets it down, and Delete removes it.
-  key({ key, ctrlKey, metaKey }) {
+  key({ key, ctrlKey, metaKey, shiftKey }) {
     if (!this.options.edit && !this.sketch) return false;
-    const action = key === "z" && (ctrlKey || metaKey) ? "undo" : { Delete: "remove", Backspace: "remove" }[key];
+    const action =
+      ctrlKey || metaKey
+        ? { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()]
+        : { Delete: "remove", Backspace: "remove" }[key];
     const { camera } = this.player.picture,
       { site } = this;
-    if (action && (action === "undo" || !this.sketch)) this.allows(action) && this.act(action);
+    if (action) this.allows(action) && this.act(action);
     else if (this.sketch || ctrlKey || metaKey) return false;
     else if (key === "n")
       [this.selected, this.held] = [((this.selected ?? -1) + 1) % this.player.scene.sites.length, null];
@@ -125,10 +137,9 @@ class Editor {
     return this.site.kind === "fixed" ? `${name} is fixed, so it stays.` : `${name} is selected.`;
   }
 
-  // Points that Python has not yet answered for.
   drawPending(pen, camera) {
     Object.assign(pen, { globalAlpha: 0.6, fillStyle: this.player.scene.colours.muted });
-    for (const [x, y] of this.sketch?.slice(this.player.scene.count) ?? []) {
+    for (const [x, y] of this.pending) {
       pen.beginPath();
       pen.arc(camera.x(x), camera.y(y), 5.5, 0, 2 * Math.PI);
       pen.fill();

@@ -30,7 +30,7 @@ const MARKUP = `
 </div>
 <div class="tools">
   <button data-edit="add">Add a site</button><button data-edit="remove">Remove</button>
-  <button data-edit="fix">Fix</button><button data-edit="undo">Undo</button>
+  <button data-edit="fix">Fix</button><button data-edit="undo">Undo</button><button data-edit="redo">Redo</button>
   <button data-edit="reset">Start over</button><span class="hint"></span>
 </div>
 <p class="caption" aria-live="polite"></p>
@@ -204,7 +204,7 @@ class Player {
     }
     if (this.$(".tools").hidden) return;
     for (const button of this.root.querySelectorAll("[data-edit]")) {
-      button.hidden = Boolean(editor.sketch) && !["undo", "reset"].includes(button.dataset.edit);
+      button.hidden = Boolean(editor.sketch) && !["undo", "redo", "reset"].includes(button.dataset.edit);
       button.disabled = !editor.allows(button.dataset.edit);
     }
     this.$("[data-edit=add]").ariaPressed = editor.adding;
