@@ -5,11 +5,9 @@ import secrets
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
 from pathlib import Path
 
-from streamlit import net_util
-
+from fairviz.ui import streamlit_internals
 from fairviz.ui.jobs import POOL
 
 DATA_VARIABLE = "FAIRVIZ_DATA"
@@ -34,10 +32,7 @@ def _import_ahead() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    # When a foreign page tries to connect, Streamlit turns to the internet to learn this machine's own
-    # addresses, and has no option against it. Our pages are same-origin and need neither.
-    net_util.get_external_ip = cache(lambda: None)
-    net_util.get_internal_ip = lambda: None
+    streamlit_internals.stay_offline()
     threading.Thread(target=_import_ahead, daemon=True).start()  # while the browser loads its scripts
     yield
     POOL.cancel_all()

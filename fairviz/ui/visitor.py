@@ -6,7 +6,8 @@ import streamlit as st
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
 from starlette.responses import Response
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from fairviz.ui import streamlit_internals
 
 NAME = "fairviz_visitor"
 
@@ -22,13 +23,11 @@ class Cookie(BaseHTTPMiddleware):
 
 
 def tab() -> str:
-    context = get_script_run_ctx()
-    assert context is not None
-    return context.session_id
+    return streamlit_internals.session_id()
 
 
 def is_open(tab: str) -> bool:
-    return st.runtime.get_instance().is_active_session(tab)
+    return streamlit_internals.is_connected(tab)
 
 
 def browser() -> str:
