@@ -4,15 +4,13 @@ import streamlit as st
 
 from fairviz.studies.debiasing import auditing, replay
 from fairviz.studies.debiasing.settings import AuditSettings
-from fairviz.ui import controls, layout, running, session
+from fairviz.ui import controls, datasets, layout, running
 from fairviz.ui.debiasing import details, downloads, pictures, thresholds
 from fairviz.views.debiasing import reports, sentences
 
 QUESTION = "Whom does this model fail, and could that be chance?"
-ROWS = "A group's rows"
 
-session.picker("labelled")
-data = session.labelled()
+data = datasets.labelled()
 has_both = data.scores is not None and data.X is not None
 settings = controls.sidebar(AuditSettings, skip=() if has_both else ["baseline"])
 if settings.baseline or data.scores is None:
@@ -28,7 +26,7 @@ layout.headline(
 )
 layout.stats(sentences.stats(verdict))
 pictures.cautions(data, verdict)
-clicked = details.open_group(data, verdict, ROWS)
+clicked = details.open_group(data, verdict)
 left, right = st.columns([5, 6], gap="medium")
 with left:
     pictures.lattice(verdict.audit, on_click=clicked)
@@ -36,7 +34,10 @@ with right:
     pictures.gaps(verdict, on_click=clicked)
 
 details.tabs(
-    {ROWS: lambda: details.group_rows(data, verdict), "Every group": lambda: details.every_group(verdict)}
+    {
+        "A group's rows": lambda: details.group_rows(data, verdict),
+        "Every group": lambda: details.every_group(verdict),
+    }
 )
 baseline = " The baseline is a plain classifier, trained with no regard to fairness." if verdict.model else ""
 layout.note(sentences.basis(data, verdict) + baseline)

@@ -4,14 +4,13 @@ import streamlit as st
 
 from fairviz.studies.debiasing import comparing, replay, verdicts
 from fairviz.studies.debiasing.settings import CompareSettings
-from fairviz.ui import controls, layout, running, session
+from fairviz.ui import controls, datasets, layout, running
 from fairviz.ui.debiasing import choosing, details, downloads, pictures
 from fairviz.views.debiasing import comparison, reports, sentences
 
 QUESTION = "Which method is best for the accuracy I can give up?"
 
-session.picker("labelled")
-data = session.labelled().for_training
+data = datasets.labelled().for_training
 settings = controls.sidebar(CompareSettings)
 verdicts.features(data)
 if not running.finished(comparing.sweep, data, settings.seed):
@@ -36,7 +35,7 @@ with left:
         "Accuracy against fairness", "Each mark is a model: up and right is better. Click one to open it."
     )
     layout.chart(
-        comparison.frontier(swept, settings.budget, number), "frontier", on_click=choosing.open_model
+        comparison.frontier(swept, settings.budget, number), "frontier", on_click=choosing.opener(swept)
     )
 with right:
     pictures.gaps(verdict, most=12, title=f"{verdict.name}, on {verdict.split}")

@@ -5,14 +5,13 @@ import streamlit as st
 from fairviz.studies.debiasing import replay, training
 from fairviz.studies.debiasing.settings import ConstraintSettings
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, layout, running, session
+from fairviz.ui import controls, datasets, layout, running
 from fairviz.ui.debiasing import details, downloads, pictures, stepping
 from fairviz.views.debiasing import reports, sentences, trend_charts
 
 SWITCH = Option(True, "Constraints on", "Off shows the same classifier trained for accuracy alone.")
 
-session.picker("labelled")
-data = session.labelled().for_training
+data = datasets.labelled().for_training
 with st.sidebar:
     on = controls.control("on", SWITCH)
 settings = controls.sidebar(ConstraintSettings)

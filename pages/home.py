@@ -3,7 +3,9 @@
 import streamlit as st
 
 from fairviz import data
-from fairviz.ui import layout, siting
+from fairviz.ui import layout, running, siting
+from fairviz.ui.siting import canvas
+from fairviz.views.siting import stories
 
 WAYS_IN = (
     (
@@ -42,4 +44,6 @@ with right:
         "A made-up town. Circles grow around every home, and a clinic opens where one first holds a fair share of people.",
     )
     plan = siting.plan(town, k=town.suggested_k, method="greedy")
-    siting.play(plan, "home", autoplay=True, loop=True, controls=False, height=470)
+    canvas.show(
+        running.compute(stories.story, plan), "home", autoplay=True, loop=True, controls=False, height=470
+    )

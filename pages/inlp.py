@@ -6,12 +6,11 @@ import streamlit as st
 
 from fairviz.studies.debiasing import erasing, replay
 from fairviz.studies.debiasing.settings import InlpSettings
-from fairviz.ui import controls, layout, running, session
+from fairviz.ui import controls, datasets, layout, running
 from fairviz.ui.debiasing import details, downloads, pictures, stepping
 from fairviz.views.debiasing import group_charts, reports, sentences, trend_charts
 
-session.picker("labelled")
-data = session.labelled().for_training
+data = datasets.labelled().for_training
 settings = controls.sidebar(InlpSettings, steps={"expert": True, "low": 1})
 stages, finished = running.stream(erasing.inlp, data, settings)
 last = len(stages) - 1 if finished else settings.steps

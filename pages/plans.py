@@ -2,31 +2,34 @@ import streamlit as st
 
 from fairviz.studies.siting.comparing import rivals
 from fairviz.studies.siting.planning import at_factor
-from fairviz.ui import layout, running, session
-from fairviz.ui.siting import Editor, sections, sidebar
-from fairviz.views.siting import charts, sentences, stories, tables
+from fairviz.ui import datasets, layout, running
+from fairviz.ui.siting import Editor, Problem, sections, sidebar
+from fairviz.views.siting import charts, stories, tables
 from fairviz.views.siting.scene import Look
 
 QUESTION = "Which plan is both fair and cheap? What if I move this site?"
 
-session.picker("places")
-places = session.places()
-editor = Editor("map", places, sidebar.settings(places, "proportional"))
-editor.follow_link()
+problem = Problem(datasets.places())
+problem.follow_link(with_plan=True)
+places, own = problem.given, problem.edits.shown()
+sidebar.k(problem)
+sidebar.method(problem)
 view, factor = sidebar.complaints()
-sidebar.fixed_sites(editor)
-sidebar.plan_upload(editor)
+sidebar.fixed_sites(problem)
+sidebar.plan_upload(problem)
 outline = sidebar.outline(places)
-editor.settings = sidebar.experts(editor.settings)
+editor = Editor("map", problem, sidebar.experts())
+with st.container():  # always there, so that the map keeps its place
+    problem.notices()
 
 outcome = running.compute(at_factor, editor.outcome, factor)
 scene = running.compute(stories.heat if view == "complaints" else stories.still, outcome, Look(outline))
 
-layout.headline(QUESTION, sentences.finding(outcome), sentences.detail(outcome))
+sections.headline(QUESTION, outcome, own.file if own else "")
 left, right = st.columns([2, 1])
 with left:
     presenting = layout.presenting()
-    editor.show(370 if presenting else 440, scene, sidebar.method_by_arrows(places), arrows=presenting)
+    editor.show(370 if presenting else 440, scene, sidebar.method_by_arrows(problem), arrows=presenting)
 with right:
     figures, chart = st.container(), st.container()
     scores = sections.scores(outcome, rivals(places))

@@ -41,6 +41,13 @@ class Option:
             raise ValueError(text)
         return value
 
+    def nearest(self, text: str) -> Any:
+        """As `read`, but a number out of range gives the nearest one within it."""
+        if self.choices is None and not isinstance(self.default, bool):
+            kind = type(self.default)
+            text = self.write(kind(min(max(kind(text), self.low), self.high)))
+        return self.read(text)
+
     @property
     def allowed(self) -> str:
         if self.choices is not None:

@@ -1,86 +1,132 @@
-"""Widgets drawn from options. Each keeps its value across pages and writes it into the link."""
+"""Widgets drawn from options. A widget only mirrors the workspace, which keeps its value and puts it in the link."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
 from fairviz.studies.settings import Option, Settings
-from fairviz.ui import layout, link
+from fairviz.ui import layout, link, session
 
 S = TypeVar("S", bound=Settings)
-Look = Literal["auto", "slider", "list"]
+Look = Literal["auto", "slider", "list", "radio"]
 
 
-def key(name: str) -> str:
-    """Where this page's value of `name` lives in the session state; a callback may set it."""
-    return f"{link.page()}.{name}"
+@dataclass(frozen=True)
+class Value:
+    """One setting of this page.
 
-
-def value(name: str, option: Option, about: str | None = None) -> Any:
-    """The value from the link, the widget or the default, without drawing anything.
-
-    A value that only makes sense for one result names its digest as `about`, and is reset with it.
+    A value that only makes sense for one result names that result as `about`, and is kept apart for each.
     """
-    if about is not None and st.session_state.get(key(f"{name}.about")) != about:
-        st.session_state[key(f"{name}.about")], st.session_state[key(name)] = about, option.default
-    if (text := link.take(name)) is not None:
-        with suppress(ValueError):
-            st.session_state[key(name)] = option.read(text)
-    current = st.session_state.get(key(name))
-    if isinstance(current, int | float) and option.choices is None and not isinstance(current, bool):
-        current = type(option.default)(min(max(current, option.low), option.high))
-    current = current if current is not None and option.allows(current) else option.default
-    st.session_state[key(name)] = current
-    if current != option.default or not (option.expert or isinstance(current, bool)):
-        link.put(name, option.write(current))
-    return current
+
+    name: str
+    option: Option
+    about: str = ""
+    shared: bool = False  # with the other pages of its section
+    linked: bool = True
+
+    @property
+    def _key(self) -> str:
+        key = f"{link.shared_scope() if self.shared else link.page()}.{self.name}"
+        return f"{key}@{self.about}" if self.about else key
+
+    def get(self) -> Any:
+        """From the link, the workspace or the default, without drawing anything."""
+        option = self.option
+        if self.linked and (text := link.take(self.name)) is not None:
+            with suppress(ValueError):
+                self.set(option.read(text))
+        value = option.default
+        with suppress(KeyError, ValueError):
+            value = option.nearest(session.workspace().values[self._key])
+        if self.linked and (value != option.default or not (option.expert or isinstance(value, bool))):
+            link.put(self.name, option.write(value))
+        return value
+
+    @property
+    def is_set(self) -> bool:
+        return self._key in session.workspace().values
+
+    def set(self, value: Any) -> None:
+        session.workspace().set_value(self._key, self.option.write(value))
+
+    def show(self, look: Look = "auto", **extra: Any) -> Any:
+        value = self.get()
+        if not (self.option.expert and layout.presenting()):
+            draw(self.name, self.option, value, self.set, look, **extra)
+        return value
 
 
-def control(name: str, option: Option, look: Look = "auto", about: str | None = None, **extra: Any) -> Any:
-    """One widget. Labels of choices are Markdown unless `look` is "list", which suits names from a file."""
-    current = value(name, option, about)
-    if option.expert and layout.presenting():
-        return current
-    shared: dict[str, Any] = {
-        "key": key(name),
-        "help": option.help or None,
-        "persist_state": "session",
-    } | extra
+def control(name: str, option: Option, look: Look = "auto", about: str = "", **extra: Any) -> Any:
+    return Value(name, option, about).show(look, **extra)
+
+
+def mirror(
+    widget: Callable[..., Any],
+    label: str,
+    value: Any,
+    record: Callable[[Any], None],
+    /,
+    *options: Any,
+    **more: Any,
+) -> Any:
+    """A widget that shows `value`, and reports a change. `label` is Markdown, so it must never come from a file."""
+    key = f"{link.page()}.{more.pop('key', label)}"
+    st.session_state[key] = value
+    return widget(label, *options, key=key, on_change=lambda: record(st.session_state[key]), **more)
+
+
+def draw(
+    name: str, option: Option, value: Any, record: Callable[[Any], None], look: Look = "auto", **extra: Any
+) -> None:
+    """The widget that suits an option. Choices are Markdown unless `look` is "list", which suits names from a file."""
+
+    def as_(widget: Callable[..., Any], *options: Any, **more: Any) -> None:
+        mirror(
+            widget, option.label, value, record, *options, key=name, help=option.help or None, **more | extra
+        )
+
     if option.choices is not None:
-        values, shared["format_func"] = list(option.choices), option.choices.__getitem__
+        values, named = list(option.choices), {"format_func": option.choices.__getitem__}
         if look == "slider":
-            return st.select_slider(option.label, values, **shared)
-        if look == "auto" and sum(len(each) + 4 for each in option.choices.values()) <= 36:
-            return st.segmented_control(option.label, values, required=True, **shared)
-        if look == "auto" and len(values) <= 3:
-            return st.radio(option.label, values, **shared)
-        return st.selectbox(option.label, values, **shared)
-    if isinstance(option.default, bool):
-        return st.toggle(option.label, **shared)
-    kind = type(option.default)
-    low, high, step = (
-        kind(each) if each is not None and math.isfinite(each) else None
-        for each in (option.low, option.high, option.step)
-    )
-    shared.setdefault("format", option.format if kind is float else None)
-    if look == "slider" or (option.step and high is not None):
-        return st.slider(option.label, low, high, step=step, **shared)
-    return st.number_input(option.label, low, high, step=step, **shared)
+            as_(st.select_slider, values, **named)
+        elif look == "auto" and sum(len(each) + 4 for each in option.choices.values()) <= 36:
+            as_(st.segmented_control, values, required=True, **named)
+        elif look == "radio" or (look == "auto" and len(values) <= 3):
+            as_(st.radio, values, **named)
+        else:
+            as_(st.selectbox, values, **named)
+    elif isinstance(option.default, bool):
+        as_(st.toggle)
+    else:
+        kind = type(option.default)
+        low, high, step = (
+            kind(each) if each is not None and math.isfinite(each) else None
+            for each in (option.low, option.high, option.step)
+        )
+        slides = look == "slider" or (option.step and high is not None)
+        as_(
+            st.slider if slides else st.number_input,
+            low,
+            high,
+            step=step,
+            format=option.format if kind is float else None,
+        )
 
 
-def sidebar(kind: type[S], skip: Collection[str] = (), **changes: dict[str, Any]) -> S:
+def sidebar(kind: type[S], skip: Collection[str] = (), shared: bool = False, **changes: dict[str, Any]) -> S:
     """Widgets for a study's settings, the expert ones folded away.
 
     `changes` adapts an option to the data, as in `k={"high": 12}`. Skipped fields keep their defaults.
     """
     options = {n: replace(o, **changes.get(n, {})) for n, o in kind.options().items() if n not in skip}
+    values = [Value(name, option, shared=shared) for name, option in options.items()]
+    experts = [each for each in values if each.option.expert]
     with st.sidebar:
-        chosen = {name: control(name, option) for name, option in options.items() if not option.expert}
-        experts = {name: option for name, option in options.items() if option.expert}
+        chosen = {each.name: each.show() for each in values if not each.option.expert}
         with st.expander("Expert settings") if experts and not layout.presenting() else st.container():
-            chosen |= {name: control(name, option) for name, option in experts.items()}
+            chosen |= {each.name: each.show() for each in experts}
     return kind(**chosen)

@@ -1,11 +1,11 @@
-"""What surrounds every page: navigation, styles, the link, and presenting mode."""
+"""What surrounds every page: navigation, styles, the workspace and its link, and presenting mode."""
 
 from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
 
-from fairviz.ui import link, page_script, running
+from fairviz.ui import layout, link, page_script, running, saving, session
 
 SECTIONS = {
     "": {"home": "Home", "lessons": "Lessons"},
@@ -33,19 +33,29 @@ def show(folder: Path) -> None:
     menu = {heading: [pages[name] for name in section] for heading, section in SECTIONS.items()}
     page = st.navigation(menu, position="top")
     st.set_page_config(page_title=f"{page.title} · fairviz")
+    if (saved_on := st.session_state.pop("turn_to", None)) in pages:
+        st.switch_page(pages[saved_on], query_params={link.TOKEN: session.token()})
     link.begin(page.url_path or "home")
-    _presenting_switch()
+    layout.begin()
+    _corner()
     with running.page():
         page.run()
     link.end()
 
 
-def _presenting_switch() -> None:
-    if link.take("present") == "1":
-        st.session_state.present = True
-    with st.container(key="presenting", horizontal=True, gap=None):
-        presenting = st.toggle("Present", key="present", help="Large type, fewer controls, arrow keys.")
+def _corner() -> None:
+    workspace = session.workspace()
+    st.session_state.present = workspace.presenting
+    with st.container(key="presenting", horizontal=True, gap=None, vertical_alignment="center"):
+        saving.menu()
+        st.toggle(
+            "Present", key="present", on_change=_present, help="Large type, fewer controls, arrow keys."
+        )
         page_script.mount()
-    st.html(f"<style>{STYLE}{LARGE_TYPE if presenting else ''}</style>")
-    if presenting:
+    st.html(f"<style>{STYLE}{LARGE_TYPE if workspace.presenting else ''}</style>")
+    if workspace.presenting:
         link.put("present", "1")
+
+
+def _present() -> None:
+    session.workspace().presenting = st.session_state.present

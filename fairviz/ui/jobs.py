@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 from cachetools import LRUCache
 
@@ -40,6 +41,7 @@ class Job:
     size: int = 0
     cancelled: bool = False
     owners: set[Owner] = field(default_factory=set)
+    leases: WeakSet[Any] = field(default_factory=WeakSet)  # of the uploads that it was computed from
     done: threading.Event = field(default_factory=threading.Event)
     started: threading.Event = field(default_factory=threading.Event)  # there is something to show
 
@@ -63,6 +65,7 @@ class Pool:
         self._threads = ThreadPoolExecutor(WORKERS, "fairviz-job")
         self._lock = threading.Lock()
         self._running: dict[Hashable, Job] = {}
+        self._leased: WeakSet[Job] = WeakSet()
         # A result larger than the whole cache stays until the next one arrives, or it could never be shown.
         self._finished: LRUCache[Hashable, Job] = LRUCache(cache_bytes, lambda j: min(j.size, cache_bytes))
 
@@ -99,6 +102,25 @@ class Pool:
             for job in [each for each in self._running.values() if each.key not in keys]:
                 here = {each for each in job.owners if each[:2] == owner[:2]}
                 self._disown(job, {each for each in here if each == owner or not is_open(each.tab)})
+
+    def lease(self, job: Job, lease: object) -> None:
+        """Keep the job only while this object, or another that leased it, lives."""
+        with self._lock:
+            job.leases.add(lease)
+            self._leased.add(job)
+
+    def drop_unleased(self) -> None:
+        with self._lock:
+            dropped = [job for job in self._leased if not job.leases]
+            for job in dropped:
+                self._leased.discard(job)
+                if self._running.get(job.key) is job:
+                    self._disown(job, set(job.owners))
+                elif self._finished.get(job.key) is job:
+                    del self._finished[job.key]
+        if dropped:
+            dropped.clear()
+            threading.Timer(HEAVY_SECONDS, release).start()  # once the page has let go too
 
     def forget(self, job: Job) -> None:
         with self._lock:

@@ -24,10 +24,21 @@ def page(name: str) -> Any:
     return st.session_state.pages[name]
 
 
+def begin() -> None:
+    st.session_state.whose = []
+
+
+def whose(words: str, own: bool = False) -> None:
+    """Say beside the finding whose data or plan this page shows. Call it before `headline`."""
+    st.session_state.whose.append(f"<span{' class=fv-own' * own}>{escape(words)}</span>")
+
+
 def headline(question: str, finding: str, detail: str = "") -> None:
     """The top of a page: its question in small type, then the finding, then a line of detail."""
+    owners = f'<p class="fv-whose">{"".join(st.session_state.whose)}</p>' * bool(st.session_state.whose)
     st.html(
-        f'<p class="fv-question">{escape(question)}</p><h1 class="fv-finding">{escape(finding)}</h1>'
+        f'<div class="fv-above"><p class="fv-question">{escape(question)}</p>{owners}</div>'
+        f'<h1 class="fv-finding">{escape(finding)}</h1>'
         + (f'<p class="fv-detail">{escape(detail)}</p>' if detail else "")
     )
 

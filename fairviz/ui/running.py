@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeVar
 import streamlit as st
 
 from fairviz.errors import InputError
-from fairviz.ui import layout, link, visitor
+from fairviz.ui import layout, link, session, visitor
 from fairviz.ui.jobs import POOL, Job, Owner, key_of
 
 T = TypeVar("T")
@@ -33,9 +33,10 @@ def compute(function: Callable[..., T], *arguments: Any) -> T:
 
 def attempt(function: Callable[..., T], *arguments: Any) -> T | None:
     """As `compute`, but the page goes on, with None, while the job runs."""
-    job = _start(function, arguments)
-    if job is None:
+    if (key := key_of(function, arguments)) in _stopped():
+        _offer_restart(key, "Stopped.")
         return None
+    job = _start(function, arguments)
     if job.done.wait(PATIENCE):
         return _result(job)
     _progress(job, None)
@@ -43,10 +44,13 @@ def attempt(function: Callable[..., T], *arguments: Any) -> T | None:
 
 
 def stream(function: Callable[..., Iterator[T]], *arguments: Any) -> tuple[tuple[T, ...], bool]:
-    """What a generator has yielded so far, and whether that is all. The page runs again as more arrives."""
+    """What a generator has yielded so far, and whether no more will come. The page runs again as more arrives."""
+    if (key := key_of(function, arguments)) in _stopped():
+        so_far = _stopped()[key]
+        with st.sidebar if so_far else st.container():
+            _offer_restart(key, "Stopped. What had finished is shown." if so_far else "Stopped.")
+        return (so_far, True) if so_far else halt()
     job = _start(function, arguments)
-    if job is None:
-        halt()
     job.started.wait(PATIENCE)
     if job.done.is_set():
         return _result(job), True
@@ -56,9 +60,9 @@ def stream(function: Callable[..., Iterator[T]], *arguments: Any) -> tuple[tuple
     return (so_far, False) if so_far else halt()
 
 
-def known(function: Callable[..., Any], *arguments: Any) -> bool:
-    """Whether this job is finished or under way: for work that waits for a button."""
-    return POOL.find(key_of(function, arguments)) is not None
+def lease(held: object) -> None:
+    """From here on, this page's results come from an upload, and are kept only while `held` lives."""
+    st.session_state.lease = held
 
 
 def finished(function: Callable[..., Any], *arguments: Any) -> bool:
@@ -69,8 +73,8 @@ def finished(function: Callable[..., Any], *arguments: Any) -> bool:
 @contextmanager
 def page() -> Iterator[None]:
     """Around a page: shows bad input plainly, and gives up the jobs that the page no longer asks for."""
-    st.session_state.wanted = set()
-    st.session_state.bars = 0
+    st.session_state.wanted, st.session_state.lease = set(), None
+    POOL.drop_unleased()
     try:
         yield
     except Halt:
@@ -84,24 +88,22 @@ def _owner() -> Owner:
     return Owner(visitor.browser(), link.page(), visitor.tab())
 
 
-def _stopped() -> set[Hashable]:
-    return st.session_state.setdefault("stopped", set())
+def _stopped() -> dict[Hashable, Any]:
+    return session.workspace().stopped
 
 
-def _button_key(name: str) -> str:
-    st.session_state.bars += 1
-    return f"{name}-{st.session_state.bars}"
+def _start(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Job:
+    job = POOL.submit(function, arguments, _owner())
+    st.session_state.wanted.add(job.key)
+    if st.session_state.lease:
+        POOL.lease(job, st.session_state.lease)
+    return job
 
 
-def _start(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Job | None:
-    key = key_of(function, arguments)
-    if key in _stopped():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.text("Stopped.")
-            st.button("Start again", key=_button_key("start"), on_click=_stopped().discard, args=(key,))
-        return None
-    st.session_state.wanted.add(key)
-    return POOL.submit(function, arguments, _owner())
+def _offer_restart(key: Hashable, words: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        layout.note(words, width="content")
+        st.button("Start again", key=f"start-{hash(key)}", on_click=_stopped().pop, args=(key, None))
 
 
 def _result(job: Job) -> Any:
@@ -114,7 +116,9 @@ def _result(job: Job) -> Any:
 
 
 def _progress(job: Job, shown: Any) -> None:
-    key = _button_key("stop")
+    def stop() -> None:
+        if not job.done.is_set():
+            _stopped()[job.key] = job.result
 
     @st.fragment(run_every=0.4)
     def bar() -> None:
@@ -123,10 +127,12 @@ def _progress(job: Job, shown: Any) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.progress(job.share)
             layout.note(job.doing + "…", width="content")
-            if st.button("Stop", key=key, type="tertiary", icon=":material/stop_circle:"):
-                _stopped().add(job.key)
-                st.rerun()
 
-    bar_has_run = False
-    bar()
-    bar_has_run = True
+    # The button stands outside the fragment and before its changing words, so that no rerun can take its click.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Stop", f"stop-{hash(job.key)}", on_click=stop, type="tertiary", icon=":material/stop_circle:"
+        )
+        bar_has_run = False
+        bar()
+        bar_has_run = True

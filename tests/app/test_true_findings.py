@@ -181,5 +181,5 @@ def test_no_report_names_a_tiny_group(command, people, words):
 @pytest.mark.parametrize("method", ["inlp --steps 1", "constrained", "leace"])
 def test_every_method_allows_for_repeated_people(command, people, method):
     people.head(300).loc[lambda rows: rows.index.repeat(8)].rename(columns={"id": "who"}).to_csv("people.csv")
-    run = ("debias", *ROLES, "--method", *method.split(), "--features", "skill,club", "--json", "--person")
+    run = ("debias", *ROLES, "--method", *method.split(), "--features", "skill..town", "--json", "--person")
     assert command(*run, "who")["chance_average"] > 1.5 * command(*run, "")["chance_average"]

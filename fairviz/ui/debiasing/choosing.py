@@ -1,9 +1,11 @@
 """The comparison page's pieces: starting the sweep, opening a model, and the table."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from fairviz.data import Labelled
-from fairviz.debias import METHODS, Selection
+from fairviz.debias import METHODS, Candidate, Selection
 from fairviz.studies.debiasing import comparing
 from fairviz.studies.debiasing.comparing import Sweep
 from fairviz.studies.debiasing.settings import FAMILIES, FAMILIES_HELP
@@ -11,7 +13,7 @@ from fairviz.studies.settings import Option
 from fairviz.ui import controls, layout, running
 from fairviz.views.debiasing import comparison
 
-RECOMMENDED = -1
+RECOMMENDED = "recommended"
 
 
 def invite(question: str, data: Labelled, seed: int) -> None:
@@ -22,12 +24,9 @@ def invite(question: str, data: Labelled, seed: int) -> None:
         f"Each learns from {len(data.train):,} training rows. The best is chosen on {len(data.dev):,} dev rows and "
         f"only then measured on {len(data.test):,} test rows. You can leave this page while it runs.",
     )
-    asked = f"compare.{data.digest}"
-    started = bool(data.example) or asked in st.session_state or running.known(comparing.sweep, data, seed)
-    if not started:
-        st.button(
-            "Run all methods", type="primary", on_click=st.session_state.__setitem__, args=(asked, True)
-        )
+    asked = controls.Value("run", Option(False, ""), data.digest, linked=False)
+    if not (data.example or asked.get()):
+        st.button("Run all methods", type="primary", on_click=asked.set, args=(True,))
     elif running.attempt(comparing.sweep, data, seed) is not None:
         st.rerun()
     methods()
@@ -35,27 +34,45 @@ def invite(question: str, data: Labelled, seed: int) -> None:
 
 
 def model(swept: Sweep, selection: Selection) -> int | None:
-    """The number of the model that the visitor opened, or None for the recommended one."""
-    anything = Option(RECOMMENDED, "", low=RECOMMENDED, high=len(swept.models) - 1)
-    opened = controls.value("model", anything, about=swept.digest)
-    numbers = [
-        *map(swept.number, comparison.ordered(selection)),
-        *([] if opened == RECOMMENDED else [opened]),
-    ]
-    names = {number: comparing.name(swept.models[number]) for number in numbers}
-    if opened != RECOMMENDED and comparing.rows_for(swept, selection, opened) == "dev":
-        names[opened] = f"Clicked: {names[opened]}"
+    """The number of the model that the visitor opened, or None for the recommended one.
+
+    A method's best is kept as the method, so that it follows the budget. Any other model stays itself.
+    """
+    best = {_kind(each.candidate): swept.number(each) for each in comparison.ordered(selection)}
+    kinds = {number: kind for kind, number in best.items()}
+    names = {kind: comparing.name(swept.models[number]) for kind, number in best.items()}
+    value = _opened(swept)
+    opened = value.get()
+    if opened.isdecimal() and int(opened) in kinds:
+        value.set(kinds[int(opened)])
+        opened = value.get()
+    if opened.isdecimal():
+        best[opened], names[opened] = int(opened), f"Clicked: {comparing.name(swept.models[int(opened)])}"
+    elif opened not in (RECOMMENDED, *best):
+        name = next(comparing.name(each) for each in swept.models if _kind(each) == opened)
+        names[opened] = f"{name}: over budget"
+        layout.warning(f"{name} has no model within this budget, so the recommended one is shown.")
     explained = (
         "Each method's best model within the budget. The gaps, downloads and report follow this choice."
     )
+    option = Option(RECOMMENDED, "Model shown", explained, {RECOMMENDED: "The recommended one"} | names)
     with st.sidebar:
-        option = Option(RECOMMENDED, "Model shown", explained, {RECOMMENDED: "The recommended one"} | names)
-        controls.control("model", option, "list")
-    return None if opened == RECOMMENDED else opened
+        controls.draw("model", option, opened, value.set, "list")
+    return best.get(opened)
 
 
-def open_model(number: int) -> None:
-    st.session_state[controls.key("model")] = number
+def opener(swept: Sweep) -> Callable[[int], None]:
+    """A chart's click handler."""
+    return lambda number: _opened(swept).set(str(number))
+
+
+def _opened(swept: Sweep) -> controls.Value:
+    choices = dict.fromkeys([RECOMMENDED, *map(_kind, swept.models), *map(str, range(len(swept.models)))], "")
+    return controls.Value("model", Option(RECOMMENDED, "", choices=choices), swept.digest)
+
+
+def _kind(candidate: Candidate) -> str:
+    return "-".join(filter(None, (candidate.method, candidate.groups)))
 
 
 def table(selection: Selection) -> None:
@@ -74,7 +91,7 @@ def variants(swept: Sweep) -> None:
     layout.note(
         "INLP step by step from the baseline. A model with nothing left looks perfectly fair, and is useless."
     )
-    layout.chart(comparison.variants(swept, groups), "variants", on_click=open_model)
+    layout.chart(comparison.variants(swept, groups), "variants", on_click=opener(swept))
 
 
 def methods() -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairviz.data import Labelled
+from fairviz.data.source import digest_of
 from fairviz.debias import Model
 from fairviz.studies.debiasing import auditing, embedding
 from fairviz.studies.debiasing.verdicts import Verdict
@@ -14,11 +15,26 @@ from fairviz.views.debiasing import group_charts, point_charts, sentences, table
 
 DRAWN_GROUPS = 300
 SHOWN_ROWS = 1_000
+UMAP = Option(
+    False,
+    "UMAP instead of PCA",
+    "PCA shows the two widest directions, at once. UMAP keeps neighbours together, and takes a minute.",
+)
 WRONGED = {"tpr": "true positives missed", "fpr": "false alarms", "selection_rate": "rows not picked"}
 
 
+def _tab(count: int) -> controls.Value:
+    return controls.Value("tab", Option(1, "", low=1, high=count, expert=True))
+
+
 def tabs(panels: dict[str, Callable[[], None]]) -> None:
-    made = st.tabs(list(panels), key=controls.key("tab"), on_change="rerun")
+    titles, chosen = list(panels), _tab(len(panels))
+    made = controls.mirror(
+        lambda _, **more: st.tabs(titles, **more),
+        "tab",
+        titles[chosen.get() - 1],
+        lambda title: chosen.set(titles.index(title) + 1),
+    )
     for tab, show in zip(made, panels.values(), strict=True):
         if tab.open:
             with tab:
@@ -44,7 +60,7 @@ def who_moved(verdict: Verdict, table: bool = True) -> None:
             layout.note(
                 "A group can lose while its gap narrows: one that was far ahead is brought back to the rest."
             )
-            fold = st.expander("Every group's change", key=controls.key("changes"), on_change="rerun")
+            fold = st.expander("Every group's change", key="changes", on_change="rerun")
             if fold.open:
                 with fold:
                     layout.table(tables.changes(verdict.changes))
@@ -52,9 +68,7 @@ def who_moved(verdict: Verdict, table: bool = True) -> None:
 
 def group_rows(data: Labelled, verdict: Verdict) -> None:
     """The rows that the model got wrong in one group: the worst, or the one clicked."""
-    names = tables.ranked(verdict.audit)["short"].to_dict()
-    key = _group_key(data, verdict)
-    group = st.selectbox("Group (or click a dot above)", names, format_func=names.__getitem__, key=key)
+    group = _group(data, verdict).show("list")
     rows = auditing.wronged_rows(data, verdict, group)
     first = f" The first {SHOWN_ROWS:,} are shown." if len(rows) > SHOWN_ROWS else ""
     layout.text(
@@ -63,18 +77,23 @@ def group_rows(data: Labelled, verdict: Verdict) -> None:
     st.dataframe(rows.head(SHOWN_ROWS), height=280)
 
 
-def open_group(data: Labelled, verdict: Verdict, tab: str) -> Callable[[int], None]:
-    """A chart's click handler, which turns to `tab` and shows that group's rows."""
+def open_group(data: Labelled, verdict: Verdict) -> Callable[[int], None]:
+    """A chart's click handler, which turns to the first tab and shows that group's rows."""
 
     def clicked(group: int) -> None:
-        st.session_state[_group_key(data, verdict)] = group
-        st.session_state[controls.key("tab")] = tab
+        _group(data, verdict).set(group)
+        _tab(1).set(1)
 
     return clicked
 
 
-def _group_key(data: Labelled, verdict: Verdict) -> str:
-    return f"group.{data.digest}.{verdict.split}.{hash(verdict.audit.groups.keys)}"
+def _group(data: Labelled, verdict: Verdict) -> controls.Value:
+    """By number, so that a link holds no name from an upload."""
+    names = tables.ranked(verdict.audit)["short"].to_dict()
+    option = Option(next(iter(names)), "Group (or click a dot above)", choices=names)
+    return controls.Value(
+        "group", option, digest_of(data.digest, verdict.split, verdict.audit.groups.names)[:12]
+    )
 
 
 def embeddings(data: Labelled, model: Model | None) -> None:
@@ -85,13 +104,7 @@ def embeddings(data: Labelled, model: Model | None) -> None:
         # By position, so that a link holds no name from an upload.
         option = Option(0, "Colour by", choices=dict(enumerate(data.Z.columns)))
         colour = controls.control("colour", option, "list", width=260)
-        asked = running.known(embedding.plane, data, model, "umap")
-        umap = st.toggle(
-            "UMAP instead of PCA",
-            asked,
-            key=f"umap.{id(model)}",
-            help="PCA shows the two widest directions, at once. UMAP keeps neighbours together, and takes a minute.",
-        )
+        umap = controls.control("umap", UMAP, about=data.digest)
     plane = running.attempt(embedding.plane, data, model, "umap") if umap else None
     method = "UMAP" if plane else "PCA"
     if plane := plane or running.attempt(embedding.plane, data, model, "pca"):

@@ -10,7 +10,7 @@ import streamlit as st
 from fairviz.debias import SLACKS
 from fairviz.studies.debiasing.settings import SLACK
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, layout
+from fairviz.ui import controls, layout, link
 
 SECONDS_PER_STEP = 1.8
 
@@ -28,14 +28,14 @@ def slack(start: float = SLACK.default, moment: str | None = None, disabled: boo
 def _stepper(
     name: str, option: Option, values: Sequence[Any], moment: str | None, disabled: bool = False
 ) -> Any:
-    current, key = controls.value(name, option, moment), controls.key(name)
+    value = controls.Value(name, option, moment or "")
+    current, key = value.get(), f"{link.page()}.{name}"
     playing = f"{key}.playing.{moment}"
     if len(values) < 2:
         return current
 
     def move(by: int) -> None:
-        at = values.index(st.session_state[key]) if st.session_state[key] in values else 0
-        st.session_state[key] = values[min(max(at + by, 0), len(values) - 1)]
+        value.set(values[min(max(values.index(value.get()) + by, 0), len(values) - 1)])
 
     def play_or_pause() -> None:
         if st.session_state.pop(playing, None) is None:
@@ -71,7 +71,7 @@ def _stepper(
             shortcut="Right" if keys else None,
         )
         st.space("xxsmall")
-        controls.control(name, option, "slider", disabled=disabled)
+        value.show("slider", disabled=disabled)
         if running:
             st.session_state[playing] = time.monotonic()
             with st.container(width=1):

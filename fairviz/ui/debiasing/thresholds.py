@@ -1,60 +1,53 @@
 """The Audit page's threshold: dragged or typed, and asked for when the scores do not show it."""
 
-from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from fairviz.data import Labelled
+from fairviz.data.source import digest_of
 from fairviz.studies.debiasing.auditing import Scores
 from fairviz.studies.debiasing.thresholds import matching_threshold, threshold_option
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, layout, link, running
+from fairviz.ui import controls, layout, link, running, session
 from fairviz.views.debiasing import point_charts, sentences
-
-ANY_NUMBER = Option(0.0, "")
 
 
 def choose(question: str, data: Labelled, scored: Scores) -> float:
     """The page ends here, with a question, until there is a threshold."""
-    key = controls.key(f"threshold.{scored.digest}")
-    with suppress(ValueError):
-        if (text := link.take("threshold")) is not None:
-            st.session_state[key] = ANY_NUMBER.read(text)
-    current = st.session_state.get(key, scored.threshold)
+    value = controls.Value("threshold", Option(scored.threshold or 0.0, "", expert=True), _model(scored))
+    current = value.get()
 
-    def keep(widget: str) -> None:
-        if st.session_state[widget] is not None:
-            st.session_state[key] = float(st.session_state[widget])
+    def typed(label: str, shown: float | None, step: float | None, **more: Any) -> None:
+        def keep(number: float | None) -> None:
+            if number is not None:
+                value.set(float(number))
 
-    def typed(label: str, step: float | None, **more: object) -> None:
-        st.session_state["threshold-typed"] = current
-        details: dict = {"key": "threshold-typed", "on_change": keep, "args": ("threshold-typed",)} | more
-        st.number_input(label, value=None, step=step, format="%g", **details)
+        controls.mirror(st.number_input, label, shown, keep, value=None, step=step, format="%g", **more)
 
-    if current is None:
+    if scored.threshold is None and not value.is_set:
         offer = matching_threshold(scored.values, data.y, scored.low_is_positive)
         layout.headline(question, "At which score is a row called positive?", sentences.scale(scored))
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            typed("Type your model's threshold", threshold_option(scored.values, offer).step, width=240)
+            typed("Type your model's threshold", None, threshold_option(scored.values, offer).step, width=240)
             label = f"Or try {offer:g}, which picks about as many rows as are truly positive"
-            st.button(label, on_click=st.session_state.__setitem__, args=(key, offer))
+            st.button(label, on_click=value.set, args=(offer,))
         layout.chart(point_charts.score_histogram(scored.values, data.y), "scores")
         running.halt()
 
-    option = threshold_option(scored.values, current)
-    st.session_state["threshold-dragged"] = current
+    rule = sentences.rule(current, scored.low_is_positive, scored.model is not None)
+    option = replace(threshold_option(scored.values, current), help=rule)
     with st.sidebar:
-        st.slider(
-            option.label,
-            option.low,
-            option.high,
-            step=option.step,
-            format="%g",
-            help=sentences.rule(current, scored.low_is_positive, scored.model is not None),
-            key="threshold-dragged",
-            on_change=keep,
-            args=("threshold-dragged",),
-        )
-        typed("Or type it", option.step)
+        controls.draw("threshold", option, current, value.set)
+        typed("Or type it", current, option.step)
     link.put("threshold", str(current))
     return current
+
+
+def _model(scored: Scores) -> str:
+    """A threshold belongs to one column of scores, and outlasts any other change to the data."""
+    survey = session.workspace().inputs["labelled"].survey
+    if scored.model or survey is None:
+        return "baseline"
+    return digest_of(survey.columns, survey.chosen.prediction, scored.low_is_positive, scored.threshold)[:12]

@@ -1,6 +1,7 @@
 """Lesson 4: who can complain about a clustering, how Greedy Capture answers, and why a fair plan may not exist."""
 
 from fairviz import data
+from fairviz.data import Places
 from fairviz.studies.settings import Option
 from fairviz.studies.siting.planning import Outcome
 from fairviz.studies.siting.settings import Siting
@@ -8,6 +9,7 @@ from fairviz.studies.siting.villages import two_villages
 from fairviz.ui import controls, layout, siting
 from fairviz.ui.lessons.story import Answer, Lesson, Moment, Step
 from fairviz.views.siting import sentences, tables, words
+from fairviz.workspace.plans import PlanEdits
 
 HEIGHT = 430
 
@@ -18,6 +20,13 @@ def _k() -> int:
 
 def _town(method: str, k: int | None = None) -> Outcome:
     return siting.plan(data.places_example(), k=k or _k(), method=method)
+
+
+def _editor(moment: Moment, places: Places, settings: Siting) -> siting.Editor:
+    name = f"lesson.{moment.name}"
+    problem = siting.Problem(places, name, PlanEdits(settings.k, settings.method))
+    problem.follow_link(with_plan=True)
+    return siting.Editor(name, problem)
 
 
 def _homes() -> None:
@@ -50,8 +59,9 @@ def _greedy(moment: Moment) -> Answer:
 
 
 def _price(moment: Moment) -> Answer:
-    settings = Siting(_k(), "proportional" if moment.explaining else "kmeans")
-    editor = siting.Editor(f"lesson.{moment.name}", data.places_example(), settings)
+    editor = _editor(
+        moment, data.places_example(), Siting(_k(), "proportional" if moment.explaining else "kmeans")
+    )
     layout.stats(tables.stats(editor.outcome))
     editor.show(HEIGHT - 40)
     usual, fair = _town("kmeans"), _town("proportional")
@@ -74,7 +84,7 @@ def _price(moment: Moment) -> Answer:
 def _villages(moment: Moment) -> Answer:
     villages = two_villages()
     settings = Siting(villages.suggested_k or Siting.k, "exact")
-    siting.Editor(f"lesson.{moment.name}", villages, settings).show(HEIGHT)
+    _editor(moment, villages, settings).show(HEIGHT)
     best = siting.plan(villages, settings).plan
     return Answer(
         1 if best.proved and best.rho > 1 else 0,

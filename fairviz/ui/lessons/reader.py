@@ -1,11 +1,11 @@
 """The list of lessons, and one lesson at one moment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, layout
+from fairviz.ui import controls, layout, link
 from fairviz.ui.lessons.story import Lesson, Moment, Step
 
 PHASES = ("Predict", "Try", "Explain")
@@ -13,18 +13,27 @@ ONWARD = ("Try it", "Explain", "Next step")
 
 
 def show(lessons: Sequence[Lesson]) -> None:
-    number = controls.value("lesson", Option(0, "", low=0, high=len(lessons)))
-    if number:
-        _read(lessons[number - 1], number)
+    chosen = controls.Value("lesson", Option(0, "", low=0, high=len(lessons)))
+
+    def go(number: int, at: int = 0) -> None:
+        chosen.set(number)
+        if number:
+            _place(lessons[number - 1], number).set(at)
+
+    if link.is_bare():
+        chosen.set(0)
+    if number := chosen.get():
+        _read(lessons[number - 1], number, go)
     else:
-        _contents(lessons)
+        _contents(lessons, go)
 
 
-def _go(lesson: int, at: int = 0) -> None:
-    st.session_state[controls.key("lesson")], st.session_state[controls.key("at")] = lesson, at
+def _place(lesson: Lesson, number: int, linked: bool = True) -> controls.Value:
+    option = Option(0, "", low=0, high=len(PHASES) * len(lesson.steps) - 1)
+    return controls.Value("at", option, str(number), linked=linked)
 
 
-def _contents(lessons: Sequence[Lesson]) -> None:
+def _contents(lessons: Sequence[Lesson], go: Callable[..., None]) -> None:
     layout.headline(
         "Lessons",
         "Four stories of about ten minutes each.",
@@ -36,14 +45,23 @@ def _contents(lessons: Sequence[Lesson]) -> None:
             layout.heading(f"{number}. {lesson.title}")
             layout.text(lesson.blurb)
             shortcut = str(number) if layout.presenting() else None
-            st.button(
-                f"Start lesson {number}", type="primary", on_click=_go, args=(number,), shortcut=shortcut
-            )
+            at = _place(lesson, number, linked=False).get()
+            with st.container(horizontal=True):
+                st.button(
+                    f"Start lesson {number}", type="primary", on_click=go, args=(number,), shortcut=shortcut
+                )
+                if 0 < at < _place(lesson, number).option.high:
+                    st.button(
+                        f"Go on from step {at // len(PHASES) + 1}",
+                        f"on-{number}",
+                        on_click=go,
+                        args=(number, at),
+                    )
 
 
-def _read(lesson: Lesson, number: int) -> None:
+def _read(lesson: Lesson, number: int, go: Callable[..., None]) -> None:
     last = len(PHASES) * len(lesson.steps) - 1
-    at = controls.value("at", Option(0, "", low=0, high=last))
+    at = _place(lesson, number).get()
     place, phase = divmod(at, len(PHASES))
     step, keys = lesson.steps[place], layout.presenting()
     layout.headline(f"Lesson {number}: {lesson.title} · step {place + 1} of {len(lesson.steps)}", step.title)
@@ -51,19 +69,30 @@ def _read(lesson: Lesson, number: int) -> None:
     with left:
         with st.container(horizontal=True):
             back = (number, at - 1) if at else (0,)
-            st.button("Previous", on_click=_go, args=back, shortcut="Left" if keys else None)
+            st.button("Previous", on_click=go, args=back, shortcut="Left" if keys else None)
             label, onward = (ONWARD[phase], (number, at + 1)) if at < last else ("Finish", (0,))
             st.button(
-                label, "onward", type="primary", on_click=_go, args=onward, shortcut="Right" if keys else None
+                label, "onward", type="primary", on_click=go, args=onward, shortcut="Right" if keys else None
             )
         layout.trail(PHASES, phase)
         words = st.container()
-    guess = f"guess.{number}.{place}"
+    guess = controls.Value(
+        "guess", Option(-1, "", low=-1, high=len(step.guesses) - 1), f"{number}.{place}", linked=False
+    )
+    guessed = step.guesses[guess.get()] if guess.get() >= 0 else None
     if phase == 0:
         with words:
             layout.text(step.intro)
             layout.heading(step.question)
-            st.radio("Your prediction", step.guesses, None, key=guess, persist_state="session")
+            controls.mirror(
+                st.radio,
+                "Your prediction",
+                guessed,
+                lambda words: guess.set(step.guesses.index(words)),
+                step.guesses,
+                None,
+                key=f"guess.{number}.{place}",
+            )
         with right:
             step.before()
         return
@@ -74,7 +103,7 @@ def _read(lesson: Lesson, number: int) -> None:
         if phase == 1:
             layout.text(step.task)
             return
-        layout.answer(_marked(step, st.session_state.get(guess), answer.right))
+        layout.answer(_marked(step, guessed, answer.right))
         layout.text(answer.explanation)
         if at == last:
             st.page_link(

@@ -3,56 +3,60 @@
 import streamlit as st
 
 from fairviz.data import LabelledChoices
+from fairviz.studies.loading import Survey
 from fairviz.ui import host
+from fairviz.ui.controls import mirror
 from fairviz.ui.loading import fields, folder
-from fairviz.ui.loading.draft import Draft
-from fairviz.ui.loading.fields import field
-from fairviz.ui.loading.work import Survey
+from fairviz.workspace.inputs import Inputs
 
 MODES = {"columns": "Columns", "run": "A run of columns", "text": "Text", "none": "Nothing"}
 MANY = 30  # features, past which a list of them is no use
 
 
-def form(draft: Draft, survey: Survey) -> None:
+def form(inputs: Inputs, survey: Survey) -> None:
     chosen: LabelledChoices = survey.chosen
     features = chosen.features or ()
-    if vectors := draft.files.get("vectors"):
+    if vectors := inputs.files.get("vectors"):
         if vectors.suffix in (".npz", ".safetensors"):
             more = {
                 "placeholder": "The only one",
                 "help": "Needed when the file holds several.",
                 "width": 320,
             }
-            field(
+            mirror(
                 st.text_input,
                 "Matrix in the vectors file",
                 chosen.array or "",
-                lambda name: draft.edit(array=name.strip() or None),
+                lambda name: inputs.edit(array=name.strip() or None),
                 **more,
             )
         return
     numeric, words = survey.of_kind("number"), survey.of_kind("text")
     mode = "text" if chosen.text else "run" if len(features) > MANY else "columns"
-    mode = draft.mode if draft.mode in ("none", "run") and not chosen.text else mode
+    mode = inputs.feature_mode if inputs.feature_mode in ("none", "run") and not chosen.text else mode
 
     def switch(to: str) -> None:
-        draft.mode = to
+        inputs.feature_mode = to
         text = survey.text_column or next(iter(words), "") if to == "text" else ""
         emptied = to in ("text", "none") or (to == "columns" and len(features) > MANY)
-        draft.edit(text=text, features=() if emptied else None, scale=None)
+        inputs.edit(text=text, features=() if emptied else None, scale=None)
 
     def choose(*names: str) -> None:
-        draft.edit(features=names, scale=None)
+        inputs.edit(features=names, scale=None)
 
     left, right = st.columns([4, 6])
     with left:
         help = "A run suits vectors in many columns. With nothing, only your own predictions can be audited."
         more = {"format_func": MODES.get, "required": True, "help": help}
-        field(st.segmented_control, "A model learns from", mode, switch, list(MODES), **more)
+        mirror(st.segmented_control, "A model learns from", mode, switch, list(MODES), **more)
         if features and all(survey.kinds[name] == "number" for name in features):
             help = "Puts different units on one scale. Leave it off for the dimensions of an embedding."
-            field(
-                st.toggle, "Scale each column", bool(chosen.scale), lambda on: draft.edit(scale=on), help=help
+            mirror(
+                st.toggle,
+                "Scale each column",
+                bool(chosen.scale),
+                lambda on: inputs.edit(scale=on),
+                help=help,
             )
     with right:
         if mode == "columns":
@@ -64,7 +68,7 @@ def form(draft: Draft, survey: Survey) -> None:
                 for name in survey.of_kind("number", "text", "list")
                 if name != chosen.label or name in features
             ]
-            field(
+            mirror(
                 st.multiselect,
                 "Features",
                 list(features),
@@ -94,17 +98,17 @@ def form(draft: Draft, survey: Survey) -> None:
                     "The last dimension.",
                 )
         elif mode == "text":
-            _text(draft, chosen, words)
+            _text(inputs, chosen, words)
 
 
-def _text(draft: Draft, chosen: LabelledChoices, words: list[str]) -> None:
+def _text(inputs: Inputs, chosen: LabelledChoices, words: list[str]) -> None:
     text, model = st.columns([2, 3])
     with text:
         fields.column(
             "Text column",
             chosen.text,
             words,
-            lambda name: draft.edit(text=name),
+            lambda name: inputs.edit(text=name),
             "Each cell becomes a vector.",
         )
     with model:
@@ -114,11 +118,11 @@ def _text(draft: Draft, chosen: LabelledChoices, words: list[str]) -> None:
             options += ["sentence-transformers/all-MiniLM-L6-v2", *filter(None, [chosen.text_model])]
             help += " Or type a name on Hugging Face: that model is downloaded, and your text stays here."
         more = {"accept_new_options": not host.workshop(), "placeholder": "Choose a model", "help": help}
-        field(
+        mirror(
             st.selectbox,
             "Text model",
             chosen.text_model,
-            lambda name: draft.edit(text_model=name),
+            lambda name: inputs.edit(text_model=name),
             list(dict.fromkeys(options)),
             **more,
         )

@@ -6,37 +6,36 @@ from typing import Any
 
 import streamlit as st
 
-from fairviz.data import Attribute
+from fairviz.data import Attribute, Labelled
 from fairviz.data.spans import written
-from fairviz.ui import session
-from fairviz.ui.loading.draft import Draft
-from fairviz.ui.loading.fields import field
-from fairviz.ui.loading.work import Survey
+from fairviz.studies.loading import Survey
+from fairviz.ui.controls import mirror
+from fairviz.workspace.inputs import Inputs
 
 
-def form(draft: Draft, survey: Survey) -> None:
+def form(inputs: Inputs, survey: Survey) -> None:
     for attribute in survey.chosen.attributes:
-        _attribute(draft, survey, attribute)
-    field(
+        _attribute(inputs, survey, attribute)
+    mirror(
         st.multiselect,
         "Values that mean unknown",
-        list(draft.edits.missing),
-        lambda values: draft.edit(missing=tuple(values)),
-        sorted({"?", "NA", "None", "unknown", *draft.edits.missing}),
+        list(inputs.edits.missing),
+        lambda values: inputs.edit(missing=tuple(values)),
+        sorted({"?", "NA", "None", "unknown", *inputs.edits.missing}),
         accept_new_options=True,
         placeholder="Only empty cells",
         help="An empty cell is always missing. Add other values that mean unknown, such as ? or -999.",
     )
 
 
-def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
+def _attribute(inputs: Inputs, survey: Survey, attribute: Attribute) -> None:
     def change(**changes: Any) -> None:
         changed = replace(attribute, **changes)
-        draft.edit(
+        inputs.edit(
             attributes=tuple(changed if each == attribute else each for each in survey.chosen.attributes)
         )
 
-    column, (cuts, above) = attribute.column, _cuts_in_use(attribute)
+    column, (cuts, above) = attribute.column, _cuts_in_use(inputs.dataset, attribute)
     values = survey.values.get(column)  # None when there are too many to list
     numeric = survey.kinds[column] == "number" and (values is None or len(values) > 2)
     name, first, second = st.columns([2, 5, 3], vertical_alignment="center")
@@ -44,7 +43,7 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
     with first:
         if cuts or numeric or column in survey.amounts:
             shown = [str(each).removesuffix(".0") for each in cuts]
-            field(
+            mirror(
                 st.multiselect,
                 "Cut at",
                 shown,
@@ -57,7 +56,7 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
                 help="Type a number to add a cut. Words such as 70+ join a bin if they lie wholly within it.",
             )
         else:
-            field(
+            mirror(
                 st.multiselect,
                 "Keep",
                 list(attribute.keep),
@@ -72,7 +71,7 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
         if cuts:
             cut = written(cuts[0])
             sides = {False: f"{cut} or under | over {cut}", True: f"under {cut} | {cut} or more"}
-            field(
+            mirror(
                 st.selectbox,
                 "At a cut",
                 above,
@@ -83,7 +82,7 @@ def _attribute(draft: Draft, survey: Survey, attribute: Attribute) -> None:
                 help="Which bin a number goes in when it equals a cut.",
             )
         else:
-            field(
+            mirror(
                 st.number_input,
                 "Pool values rarer than",
                 attribute.pool_below,
@@ -101,9 +100,8 @@ def _numbers(words: list[str]) -> tuple[float, ...]:
     return tuple(sorted(float(word.replace(",", ".")) for word in plain))
 
 
-def _cuts_in_use(attribute: Attribute) -> tuple[tuple[float, ...], bool]:
+def _cuts_in_use(own: Labelled | None, attribute: Attribute) -> tuple[tuple[float, ...], bool]:
     """The visitor's cuts, or else those that loading chose; and whether a cut belongs to the bin above it."""
-    own = session.desk("labelled").own
     fitted = [each for each in own.encoding.attributes if each.column == attribute.column] if own else []
     source = fitted[0] if fitted and attribute.cuts is None else attribute
     return source.cuts or (), source.cut_above

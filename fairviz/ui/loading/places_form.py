@@ -3,11 +3,11 @@
 import streamlit as st
 
 from fairviz.data import PlacesChoices, in_order
+from fairviz.studies.loading import Survey
 from fairviz.ui import layout
+from fairviz.ui.controls import mirror
 from fairviz.ui.loading import fields
-from fairviz.ui.loading.draft import Draft
-from fairviz.ui.loading.fields import field
-from fairviz.ui.loading.work import Survey
+from fairviz.workspace.inputs import Inputs
 
 METRICS = {
     "haversine": "On the Earth, in km",
@@ -16,31 +16,31 @@ METRICS = {
 }
 
 
-def form(draft: Draft, survey: Survey | None) -> None:
+def form(inputs: Inputs, survey: Survey | None) -> None:
     if survey:
         layout.heading("What each column is for", "Proposed from names and values. A change loads at once.")
-        fields.sheet(draft, survey)
-        _position(draft, survey)
+        fields.sheet(inputs, survey)
+        _position(inputs, survey)
         with st.expander(
             "Names, unit and the columns of the costs" if survey.cost_columns else "Names and unit"
         ):
-            _details(draft, survey)
-    fields.reading(draft, survey)
+            _details(inputs, survey)
+    fields.reading(inputs, survey)
 
 
-def _position(draft: Draft, survey: Survey) -> None:
+def _position(inputs: Inputs, survey: Survey) -> None:
     chosen: PlacesChoices = survey.chosen
     columns = chosen.columns or ()
     usable = [name for name in survey.columns if survey.kinds[name] != "empty" or name in columns]
 
     def place(*names: str, metric: str | None = chosen.metric) -> None:
-        draft.edit(columns=names, metric=metric)
+        inputs.edit(columns=names, metric=metric)
 
     distance, where, weight = st.columns([3, 7, 3])
     with distance:
         help = "On the Earth needs latitude and longitude in degrees. Travel costs, if given, replace this."
         more = {"format_func": METRICS.get, "help": help, "placeholder": "Choose"}
-        field(
+        mirror(
             st.selectbox,
             "Map" if survey.cost_columns else "Distance",
             chosen.metric,
@@ -67,11 +67,11 @@ def _position(draft: Draft, survey: Survey) -> None:
             help = (
                 "Numeric columns (latitude first, on the Earth), or one column that holds both coordinates."
             )
-            field(
+            mirror(
                 st.multiselect,
                 "Coordinates",
                 list(columns),
-                lambda names: place(*names, metric=draft.edits.metric),
+                lambda names: place(*names, metric=inputs.edits.metric),
                 usable,
                 help=help,
                 wrap=len(columns) <= 30,
@@ -79,37 +79,37 @@ def _position(draft: Draft, survey: Survey) -> None:
             )
     with weight:
         fields.role(
-            draft, survey, "weight", "Weight", "How many people each row stands for.", "One each", "number"
+            inputs, survey, "weight", "Weight", "How many people each row stands for.", "One each", "number"
         )
 
 
-def _details(draft: Draft, survey: Survey) -> None:
+def _details(inputs: Inputs, survey: Survey) -> None:
     name, row_id, unit = st.columns(3)
     with name:
         fields.role(
-            draft, survey, "name", "Name", "What to call each place in sentences and on maps.", "None"
+            inputs, survey, "name", "Name", "What to call each place in sentences and on maps.", "None"
         )
     with row_id:
-        fields.role(draft, survey, "id", "ID", "Identifies each row in exports.", "None")
+        fields.role(inputs, survey, "id", "ID", "Identifies each row in exports.", "None")
     with unit:
         help = "What one unit of distance or cost is called, such as m or minutes. It converts nothing."
-        field(
+        mirror(
             st.text_input,
             "Unit",
-            draft.edits.unit,
-            lambda word: draft.edit(unit=word.strip()),
+            inputs.edits.unit,
+            lambda word: inputs.edit(unit=word.strip()),
             max_chars=20,
             help=help,
         )
     if survey.cost_columns:
         help = "For a list of pairs, choose its three columns in this order. Leave empty to have them found."
-        named = [each for each in draft.edits.cost_columns or () if each in survey.cost_columns]
+        named = [each for each in inputs.edits.cost_columns or () if each in survey.cost_columns]
         more = {"max_selections": 3, "placeholder": "Found in the file", "help": help, "select_all": False}
-        field(
+        mirror(
             st.multiselect,
             "Point, site and cost",
             named,
-            lambda names: draft.edit(cost_columns=tuple(names) or None),
+            lambda names: inputs.edit(cost_columns=tuple(names) or None),
             survey.cost_columns,
             **more,
         )

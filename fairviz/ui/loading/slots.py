@@ -1,56 +1,47 @@
-"""A place on the page for one file: upload it, pick it from the shared folder, or take it away."""
+"""A place on the page for one file: upload it, pick it from the shared folder, replace it or take it away."""
 
 from collections.abc import Collection
-from typing import Any
+from contextlib import suppress
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fairviz.data import Source
 from fairviz.errors import InputError
-from fairviz.ui import layout
+from fairviz.ui import controls, layout, session, uploads
 from fairviz.ui.loading import folder
-from fairviz.ui.loading.draft import Draft
+from fairviz.workspace.inputs import Inputs
 
 
-def slot(draft: Draft, role: str, title: str, explanation: str, suffixes: Collection[str]) -> None:
-    # Streamlit forgets an upload on a change of page, so the draft takes it, and the widget starts afresh.
-    key = f"{draft.half}-{role}-{draft.uploads}"
+def slot(inputs: Inputs, role: str, title: str, explanation: str, suffixes: Collection[str]) -> None:
+    name = f"{inputs.kind}-{role}"
 
     def attach(source: Source | None) -> None:
-        draft.uploads += 1
-        draft.attach(role, source)
+        session.workspace().attach(inputs.kind, role, source)
+        st.session_state.attached = st.session_state.get("attached", 0) + 1  # a new key closes Replace
 
-    def uploaded() -> None:
-        if isinstance(upload := st.session_state[key], UploadedFile):
-            attach(Source(upload.name, upload.getvalue()))
-            context: Any = get_script_run_ctx()
-            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # or it stays in memory
+    def pick(shared: str | None) -> None:
+        with suppress(InputError):  # it went away after the list was drawn
+            attach(folder.source(shared or ""))
 
-    def picked() -> None:
-        if name := st.session_state[f"{key}-folder"]:
-            try:
-                attach(folder.source(name))
-            except InputError:  # it went away after the list was drawn
-                attach(None)
+    def offer() -> None:
+        uploads.take(title, name, attach, help=explanation)
+        if shared := folder.files(suffixes):
+            more = {"index": None, "placeholder": "Or a shared file", "label_visibility": "collapsed"}
+            controls.mirror(st.selectbox, f"{title}, from the shared folder", None, pick, shared, **more)
 
     with st.container(key=f"slot-{role}"):
-        if source := draft.files.get(role):
-            with st.container(border=True):
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    layout.note(title)
-                    st.button("Remove", key=f"{key}-remove", type="tertiary", on_click=attach, args=(None,))
+        if source := inputs.files.get(role):
+            with st.container(border=True, gap="xxsmall"):
+                layout.note(title)
                 st.text(source.name)
+                with st.container(horizontal=True):
+                    with st.popover(
+                        "Replace", type="tertiary", key=f"{name}-{st.session_state.get('attached')}"
+                    ):
+                        offer()
+                    st.button("Remove", key=f"{name}-remove", type="tertiary", on_click=attach, args=(None,))
             return
-        st.file_uploader(title, key=key, on_change=uploaded, help=explanation)
-        if shared := folder.files(suffixes):
-            st.selectbox(
-                f"{title}, from the shared folder",
-                shared,
-                index=None,
-                placeholder="Or a shared file",
-                label_visibility="collapsed",
-                key=f"{key}-folder",
-                on_change=picked,
-            )
+        offer()
+        if awaited := inputs.awaited.get(role):
+            layout.warning(f"The workspace used {awaited} here.")
+            st.button("Do without it", key=f"{name}-without", type="tertiary", on_click=attach, args=(None,))

@@ -6,9 +6,10 @@ from typing import Any
 import streamlit as st
 
 from fairviz.data import Places
+from fairviz.studies.settings import Option
 from fairviz.studies.siting.planning import Outcome, make_plan
 from fairviz.studies.siting.settings import Siting
-from fairviz.ui import layout, link, running
+from fairviz.ui import controls, running
 from fairviz.ui.siting import canvas
 from fairviz.ui.siting.canvas import Listeners
 from fairviz.views.siting import stories
@@ -23,16 +24,24 @@ def plan(places: Places, settings: Siting | None = None, **changes: Any) -> Outc
 def play(
     outcome: Outcome,
     key: str,
-    *,
+    look: Look = PLAIN,
+    listeners: Listeners | None = None,
     autoplay: bool = False,
-    loop: bool = False,
-    height: int = 420,
-    controls: bool = True,
-    step: int | None = None,
+    **options: Any,
 ) -> None:
-    """The plan's story. It opens on `step`, or else on the finished plan."""
-    options = {"autoplay": autoplay, "loop": loop, "height": height, "controls": controls, "step": step}
-    canvas.show(running.compute(stories.story, outcome), key, None, **options)
+    """The plan's story. It opens where the visitor left it, or else on the finished plan or playing."""
+    scene = running.compute(stories.story, outcome, look)
+    story, beats = scene.header["id"], len(scene.header["beats"])
+    position = controls.Value(
+        "step", Option(float(beats), "", low=1, high=beats, expert=True), f"{key} {story}"
+    )
+    step = position.get() - 1
+    # The player is told a step only when it must jump, so that pausing does not send the scene again.
+    state, start = st.session_state, (story, st.session_state.get("opened"))
+    if key not in state or state.get(f"{key}.start", (None,))[0] != start:
+        state[f"{key}.start"] = start, {"step": step, "autoplay": autoplay and not position.is_set}
+    heard = {"step": lambda message: position.set(round(float(message["beat"]) + 1, 2)), **(listeners or {})}
+    canvas.show(scene, key, heard, **state[f"{key}.start"][1], **options)
 
 
 def show_audit(outcome: Outcome, key: str, *, height: int = 420) -> None:
@@ -42,25 +51,3 @@ def show_audit(outcome: Outcome, key: str, *, height: int = 420) -> None:
 
 def show_points(places: Places, key: str, *, height: int = 420) -> None:
     canvas.show(running.compute(stories.bare, places), key, height=height)
-
-
-def play_linked(
-    outcome: Outcome, key: str, look: Look = PLAIN, listeners: Listeners | None = None, **options: Any
-) -> None:
-    """The story as a page's main picture: its step is in the link, and arrow keys present it."""
-    scene = running.compute(stories.story, outcome, look)
-    story, last, state = scene.header["id"], len(scene.header["beats"]) - 1, st.session_state
-    if (text := link.take("step")) and text.isdecimal() and len(text) < 9:
-        state[f"{key}.step"] = {story: min(max(int(text) - 1, 0), last)}
-    step = state.get(f"{key}.step", {}).get(story, last)
-    if step != last:
-        link.put("step", str(step + 1))
-    # The player is told a step only when it must jump, so that pausing does not send the scene again.
-    if key not in state or story not in state.get(f"{key}.start", {}):
-        state[f"{key}.start"] = {story: step}
-
-    def stepped(message: dict[str, Any]) -> None:
-        state[f"{key}.step"] = {story: int(message["beat"])}
-
-    heard = {"step": stepped, **(listeners or {})}
-    canvas.show(scene, key, heard, step=state[f"{key}.start"][story], arrows=layout.presenting(), **options)

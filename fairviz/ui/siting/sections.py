@@ -6,13 +6,15 @@ from dataclasses import replace
 
 import streamlit as st
 
+from fairviz.data.source import digest_of
 from fairviz.store import plans
+from fairviz.studies.settings import Option
 from fairviz.studies.siting import comparing, complaints
 from fairviz.studies.siting.comparing import Score
 from fairviz.studies.siting.planning import DRAWN_FILE, SITES_FILE, Outcome
 from fairviz.studies.siting.settings import SOLVERS, Siting
 from fairviz.studies.siting.sites import Outline, count_sites
-from fairviz.ui import layout, running, takehome
+from fairviz.ui import controls, layout, running, takehome
 from fairviz.ui.takehome import Download
 from fairviz.views.listing import Listing
 from fairviz.views.siting import charts, sentences, tables
@@ -52,8 +54,11 @@ def sites_and_people(outcome: Outcome) -> str | None:
         return None
     with right:
         layout.heading("Who can complain?" if outcome.blocked else "Who comes nearest to a complaint?")
-        key = f"describe.{hash(tuple(columns))}"
-        column = st.selectbox("Describe them by", columns, key=key, persist_state="session")
+        # By position, so that a link holds no name from an upload.
+        option = Option(0, "Describe them by", choices=dict(enumerate(columns)))
+        column = columns[
+            controls.Value("describe", option, digest_of(columns)[:12], shared=True).show("list")
+        ]
         if rows := running.attempt(complaints.makeup, outcome, column):
             layout.text(sentences.who(outcome, rows))
             layout.chart(charts.makeup(rows, outcome.blocked), "who")
@@ -72,10 +77,10 @@ def against_k(outcome: Outcome, scored: Sequence[Score]) -> Sequence[Score]:
     quick = places.n * count_sites(places) <= UNASKED_PAIRS and settings.method not in SOLVERS
     quick |= bool(places.example) and not places.fixed and settings == Siting(k=1)  # one job for all visitors
     compared = {each.method for each in scored} >= set(comparing.rivals(places))  # those come first
-    if not (
-        running.known(comparing.sweep, places, settings)
-        or (compared if quick else st.button(f"Try k = {span}"))
-    ):
+    asked = controls.Value("sweep", Option(False, ""), digest_of(places.digest, settings.arguments())[:12])
+    if not (asked.get() or (quick and compared)):
+        if not quick:
+            st.button(f"Try k = {span}", on_click=asked.set, args=(True,))
         return ()
     sweep: Sequence[Score] = ()
     with suppress(running.Halt):
@@ -100,8 +105,9 @@ def take_home(
 ) -> None:
     if layout.presenting():
         return
-    places, key = outcome.places, f"individuals.{outcome.places.digest}"
-    individuals = bool(st.session_state.get(key))
+    places = outcome.places
+    shown = controls.Value("individuals", Option(False, ""), places.digest, shared=True, linked=False)
+    individuals = shown.get()
     downloads = [
         Download(
             "Report",
@@ -123,4 +129,14 @@ def take_home(
             "nor pinpoints a site on one of them. "
             "If your points are counties or districts, this gives a better map."
         )
-        st.checkbox("Show individual points and their names in the report", key=key, help=about)
+        label = "Show individual points and their names in the report"
+        controls.mirror(st.checkbox, label, individuals, shown.set, help=about)
+
+
+def headline(question: str, outcome: Outcome, file: str = "") -> None:
+    """The finding, and whose plan it is about. `file` is where an own plan began."""
+    if outcome.given:
+        layout.whose(f"Your plan, from {file}" if file else "Your plan, edited by hand", own=True)
+    else:
+        layout.whose(f"Computed plan: {outcome.title}")
+    layout.headline(question, sentences.finding(outcome), sentences.detail(outcome))

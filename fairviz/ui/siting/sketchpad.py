@@ -1,49 +1,53 @@
 """Points placed by clicking, for building a counter-example."""
 
-from contextlib import suppress
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
-from fairviz import data
-from fairviz.data import Places
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, link
+from fairviz.ui import controls, session
+from fairviz.workspace.inputs import DRAWN, EXAMPLES, OWN, Inputs
+from fairviz.workspace.state import as_drawing
 
-MOST = 300
 SWITCH = Option(
     False, "Draw your own points", "Click on the map to place people, and try to make a plan fail."
 )
 
 
-class Sketchpad:
-    """The sidebar's switch, and the points drawn so far. They travel in the link."""
+def switch(inputs: Inputs) -> None:
+    def turn(on: bool) -> None:
+        if on:
+            st.session_state.before_drawing = inputs.showing
+        before = st.session_state.get("before_drawing", OWN)
+        inputs.show(
+            DRAWN if on else before if before != OWN or inputs.name else next(iter(EXAMPLES["places"]))
+        )
 
-    def __init__(self) -> None:
-        with st.sidebar:
-            self.on = controls.control("draw", SWITCH)
-        with suppress(ValueError):
-            if text := link.take("points"):
-                self._keep({"points": [pair.split(",") for pair in text.split()]})
-        self.points: list[list[float]] = st.session_state.get("sketch", [])
-        if self.on and self.points:
-            link.put("points", " ".join(f"{x:g},{y:g}" for x, y in self.points))
+    with st.sidebar:
+        controls.draw("draw", SWITCH, inputs.showing == DRAWN, turn)
 
-    @property
-    def places(self) -> Places | None:
-        return data.clicked_places(np.array(self.points)) if self.points else None
 
-    @property
-    def distinct(self) -> int:
-        return len(set(map(tuple, self.points)))
+def player() -> dict[str, Any]:
+    """What the player needs in order to take clicks. A new revision makes it drop the points that it holds."""
+    history = session.workspace().drawing
+    sketch = {
+        "points": history.present,
+        "undo": bool(history.past),
+        "redo": bool(history.future),
+        "revision": f"{st.session_state.get('opened')} {st.session_state.get('revision')}",
+    }
+    return {"listeners": {"sketch": _draw, "edit": _edit}, "sketch": sketch}
 
-    @property
-    def player(self) -> dict[str, Any]:
-        """What the player needs in order to take clicks."""
-        return {"listeners": {"sketch": self._keep}, "sketch": self.points} if self.on else {}
 
-    @staticmethod
-    def _keep(message: dict[str, Any]) -> None:
-        points = np.array(message["points"][:MOST], float).reshape(-1, 2).round(2)
-        st.session_state.sketch = points[(np.abs(points) < 1e4).all(axis=1)].tolist()
+def _draw(message: dict[str, Any]) -> None:
+    """Quick clicks arrive together, and are undone one by one."""
+    workspace, points = session.workspace(), as_drawing(message["points"])
+    for count in range(min(len(workspace.drawing.present) + 1, len(points)), len(points) + 1):
+        workspace.drawing = workspace.drawing.then(points[:count])
+
+
+def _edit(message: dict[str, Any]) -> None:
+    workspace, history = session.workspace(), session.workspace().drawing
+    steps = {"undo": history.undo(), "redo": history.redo(), "reset": history.then(())}
+    workspace.drawing = steps.get(message["action"], history)
+    st.session_state.revision = st.session_state.get("revision", 0) + 1

@@ -39,7 +39,6 @@ class Survey:
     cost_columns: tuple[str, ...] = ()
     text_column: str = ""
     amounts: frozenset[str] = frozenset()  # the label and attributes that take cuts
-    stale: bool = False  # its file has been replaced
 
     @property
     def columns(self) -> tuple[str, ...]:
