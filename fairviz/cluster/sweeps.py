@@ -8,7 +8,7 @@ from fairviz.cluster.results import Plan
 from fairviz.cluster.solving import solve
 from fairviz.errors import InputError
 from fairviz.parallel import sweep
-from fairviz.progress import Progress, silent
+from fairviz.progress import Progress, Tracker, silent
 
 DOING = "Making plans"
 
@@ -21,31 +21,17 @@ def solve_many(
     A job that is refused yields its error, so that one refusal does not lose the other plans.
     `progress` is also called from the threads that do the work, so that it can stop them.
     """
-    pulse = _Pulse(progress)
-    return sweep(_attempt, [(problem, *job, options, pulse) for job in jobs], pulse.advance, DOING)
-
-
-class _Pulse:
-    """Lets running jobs repeat the sweep's progress. A copy sent to another machine is silent."""
-
-    def __init__(self, progress: Progress = silent) -> None:
-        self.progress, self.share = progress, 0.0
-
-    def __reduce__(self) -> tuple[type, tuple[()]]:
-        return _Pulse, ()
-
-    def advance(self, share: float, doing: str) -> None:
-        self.share = share
-        self.progress(share, doing)
-
-    def __call__(self, share: float, doing: str) -> None:
-        self.progress(self.share, DOING)
+    tracker = Tracker(progress, [0.0] * len(jobs))
+    arguments = [(problem, *job, options, tracker, task) for task, job in enumerate(jobs)]
+    for task, plan in enumerate(sweep(_attempt, arguments)):
+        tracker.report(task, 1.0, DOING)
+        yield plan
 
 
 def _attempt(
-    problem: Problem, k: int, method: str, options: dict[str, Any], pulse: _Pulse
+    problem: Problem, k: int, method: str, options: dict[str, Any], tracker: Tracker, task: int
 ) -> Plan | InputError:
     try:
-        return solve(problem, k, method, progress=pulse, **options)
+        return solve(problem, k, method, progress=lambda *_: tracker.report(task, 0.0, DOING), **options)
     except InputError as error:
         return error

@@ -1,8 +1,5 @@
 """Run every method on every family of groups, as independent tasks."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from joblib import cpu_count
 
 from fairviz.debias.auditing import audit
@@ -15,26 +12,10 @@ from fairviz.debias.rows import Rows, need_both_classes
 from fairviz.debias.torch_state import one_thread
 from fairviz.debias.trials import Bench, trial
 from fairviz.parallel import sweep
-from fairviz.progress import Progress, part, silent
+from fairviz.progress import Progress, Tracker, part, silent
 
 _SHARED_WORK = 0.1  # of the whole, before the tasks start
 _LOCAL_TASKS = 4  # at once, since each holds a scaled copy of the rows
-
-
-@dataclass(eq=False)
-class _Tracker:
-    """Adds up the progress of tasks on this machine's threads."""
-
-    progress: Progress
-    shares: list[float]
-
-    def report(self, task: int, share: float, doing: str) -> None:
-        self.shares[task] = share
-        self.progress(sum(self.shares) / len(self.shares), doing)
-
-    def __reduce__(self) -> tuple[Callable[..., "_Tracker"], tuple[Progress, list[float]]]:
-        """On another machine nobody is listening."""
-        return _Tracker, (silent, self.shares)
 
 
 def compare(
@@ -54,7 +35,7 @@ def compare(
     bench = Bench(train, dev, model, fit_network(train, seed, part(progress, 0, _SHARED_WORK)), inlp_steps)
 
     tasks = [(method, family) for method in METHODS for family in _families(method)]
-    tracker = _Tracker(part(progress, _SHARED_WORK, 1), [0.0] * len(tasks))
+    tracker = Tracker(part(progress, _SHARED_WORK, 1), [0.0] * len(tasks))
     candidates: list[Candidate] = []
     arguments = [(bench, *each, tracker, task) for task, each in enumerate(tasks)]
     for task, found in enumerate(sweep(_run, arguments, local_jobs=min(cpu_count(), _LOCAL_TASKS))):
@@ -73,7 +54,7 @@ def _families(method: Method) -> tuple[Family, ...]:
     return special.get(method, FAMILIES)
 
 
-def _run(bench: Bench, method: Method, family: Family, tracker: _Tracker, task: int) -> list[Candidate]:
+def _run(bench: Bench, method: Method, family: Family, tracker: Tracker, task: int) -> list[Candidate]:
     doing = f"Trying {METHODS[method]} on {family.upper()}"
     tracker.report(task, 0.0, doing)
     with one_thread():  # tasks fill the cores, and sums then round alike wherever a task runs

@@ -19,10 +19,10 @@ import pandas as pd
 from scipy import sparse
 
 from fairviz.errors import InputError
+from fairviz.limits import GROUPS as MAX_GROUPS
 
 Family = Literal["indep", "inter", "gerry"]
 FAMILIES: tuple[Family, ...] = get_args(Family)
-MAX_GROUPS = 5_000
 
 Value = str | int | float | bool
 Key = tuple[tuple[str, Value | None], ...]

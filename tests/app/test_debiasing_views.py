@@ -1,3 +1,6 @@
+import multiprocessing
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -70,12 +73,41 @@ def test_before_and_after_share_their_axes(rows, stages):
     assert erased.after.std(axis=0).max() < 1e-3 < erased.before.std(axis=0).min()
 
 
-def test_umap_can_be_stopped(rows, stages):
+def test_stopping_umap_kills_its_process(rows, stages):
+    others, started = set(multiprocessing.active_children()), []
+
     def stop(share, doing):
+        started.extend(set(multiprocessing.active_children()) - others)
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         embedding.plane(rows, stages[1].verdict.model, "umap", stop)
+    (worker,) = started
+    assert worker.exitcode not in (None, 0)  # killed, and not waited for
+    with pytest.raises(ProcessLookupError):
+        os.kill(worker.pid, 0)
+
+
+def test_umap_shows_groups_apart_before_erasure_and_mixed_after(monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # on so few rows, compiling would take nearly all the time
+    random, group = np.random.default_rng(0), np.arange(200) % 2
+    table = pd.DataFrame(random.normal(size=(200, 3)), columns=["a", "b", "c"])
+    table = table.assign(a=table.a / 20 + group, y=table.b > 0, sex=np.array(["f", "m"])[group])
+    table["split"] = np.repeat(["train", "dev", "test"], [140, 30, 30])
+    table[["a2", "a3"]] = group[:, None] + random.normal(size=(200, 2)) / 20
+    choices = data.LabelledChoices(
+        label="y", attributes=(data.Attribute("sex"),), features=("a", "a2", "a3", "b", "c"), split="split"
+    )
+    rows = data.load_labelled(data.Source("apart.csv", table.to_csv(index=False).encode()), choices)
+    model = list(erasing.inlp(rows, InlpSettings()))[1].verdict.model
+    plane = embedding.plane(rows, model, "umap")
+
+    def apart(points):
+        ours, theirs = (points[group[plane.rows] == each].mean(axis=0) for each in (0, 1))
+        return np.linalg.norm(ours - theirs)
+
+    assert plane.before.shape == plane.after.shape == (30, 2)
+    assert apart(plane.after) < apart(plane.before) / 2
 
 
 def test_the_sample_keeps_each_groups_share():

@@ -9,6 +9,7 @@ from sklearn.metrics import f1_score
 from fairviz import InputError
 from fairviz.debias import FAMILIES, METHODS, Model, choose, compare
 from tests.debias import samples
+from tests.debias.test_estimators import degenerate
 
 
 @pytest.fixture(scope="module")
@@ -158,3 +159,21 @@ def test_progress_can_cancel_from_inside_a_task(data):
         compare(data.train.take(np.arange(300)), data.dev, progress=progress)
     assert max(seen) < 0.6
     assert torch.get_num_threads() == threads
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", [0, 2, 5])
+def test_on_degenerate_rows_every_model_has_the_figures_claimed_for_it(seed):
+    rows = degenerate(seed)
+    comparison = compare(rows, rows)
+    assert {each.method for each in comparison.candidates} >= {"constrained", "penalty", "thresholds"}
+    for each in (comparison.baseline, *comparison.candidates):
+        scores, predicted = each.model.scores(rows.X), each.model.predict(rows.X, rows.Z)
+        assert np.isfinite(scores).all()
+        assert each.dev.f1 == pytest.approx(f1_score(rows.y, predicted, average="macro"))
+        if not np.ptp(rows.X):  # nothing tells these rows apart
+            assert not np.ptp(scores)
+    selection = choose(comparison, rows)
+    for choice in (selection.baseline, *selection.choices):
+        assert choice.f1.value == pytest.approx(choice.candidate.dev.f1)
+        assert choice.tpr.value == pytest.approx(choice.predictions[rows.y].mean())
