@@ -118,8 +118,8 @@ def _outcome(args: argparse.Namespace, places: Places, progress: Progress) -> Ou
         spots = tuple(sites.read_spot(text, places) for text in args.center)
     if spots:
         output.say(sentences.taken(places, spots), sys.stderr)
-        spots = planning.with_existing(places, spots)
-    k = (len(spots) or places.suggested_k) if args.k is None else args.k
+    own_k = len(planning.with_existing(places, spots)) if spots else places.suggested_k
+    k = own_k if args.k is None else args.k
     if k is None:
         raise InputError("Say how many sites to open with -k, or give a plan to audit with --plan.")
     chosen = argparse.Namespace(**vars(args) | {"k": k, "method": args.method or Siting.method})

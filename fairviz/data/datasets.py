@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from fairviz.data.cache import Cache
 from fairviz.data.recipe import Encoding
 from fairviz.errors import InputError
 
@@ -144,6 +145,12 @@ class Places(Dataset):
     candidate_names: np.ndarray | None = None  # always given with `candidates` or `costs`
     candidates_dropped: int = 0  # rows of the file of candidates that were left out
     suggested_k: int | None = None
+    cache: Cache = field(default_factory=Cache)  # shared with copies that fix more sites
+
+    @property
+    def may_be_people(self) -> bool:
+        """Whether the points may be real people's. Those of an example are not, nor are drawn ones."""
+        return self.example is None and bool(self.arguments)
 
     @property
     def sites(self) -> np.ndarray | None:

@@ -1,6 +1,7 @@
 """How much can be loaded. Each limit is checked before the memory is spent."""
 
 from fairviz.errors import InputError
+from fairviz.limits import GROUPS as GROUPS
 
 FILE_BYTES = 2 * 1024**3
 UNPACKED_BYTES = 4 * 1024**3
@@ -12,11 +13,11 @@ DIMENSIONS = 8_192
 CELLS = 500_000_000  # rows x dimensions
 COSTS = 100_000_000  # points x sites
 ATTRIBUTE_VALUES = 100
-GROUPS = 5_000
 CLASSES = 1_000
 ATTRIBUTES = 8
 CATEGORIES = 200  # indicators per text feature; rarer values get none
-KEPT_BYTES = 1024**3  # parsed tables kept for reuse
+KEPT_BYTES = 1024**3  # kept for reuse by one file or dataset: parsed tables, embedded text, searches
+KEPT_VALUES = 8
 
 
 def check(count: int, limit: int, what: str, mend: str) -> None:

@@ -1,14 +1,15 @@
-"""Any supported file as a `Table`. Parsed tables are kept by content, so a change of role reads nothing."""
+"""Any supported file as a `Table`. Its `Source` keeps the table, so a change of role reads nothing."""
 
-import threading
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
+from weakref import WeakKeyDictionary, ref
 
 import pyarrow as pa
-from cachetools import LRUCache
 
 from fairviz.data import formats, limits
 from fairviz.data.arrays import read_array
+from fairviz.data.cache import Cache
 from fairviz.data.choices import DECIMAL_MARKS, Reading
 from fairviz.data.delimited import as_utf8, read_delimited
 from fairviz.data.documents import read_document
@@ -20,11 +21,7 @@ from fairviz.data.typed import typed_table, with_pandas_index
 from fairviz.errors import InputError, Question
 from fairviz.progress import Progress, silent
 
-# A table larger than the whole cache stays until the next one is read.
-_kept: LRUCache[str, Table] = LRUCache(
-    limits.KEPT_BYTES, lambda table: min(table.data.nbytes + 8 * table.n, limits.KEPT_BYTES)
-)
-_lock = threading.Lock()
+_caches: WeakKeyDictionary[Table, ref[Cache]] = WeakKeyDictionary()  # weak both ways: a cache holds its table
 
 
 def read_table(source: Source, reading: Reading | None = None, progress: Progress = silent) -> Table:
@@ -33,16 +30,24 @@ def read_table(source: Source, reading: Reading | None = None, progress: Progres
         raise InputError(f"{source.name} {_advice(source.suffix)}")
     progress(0, f"Reading {source.name}")
     digest = digest_of(source.digest, source.name, reading.sheet, reading.header_row)
-    with _lock:
-        table = _kept.get(digest)
-    if table is None:
-        table = READERS[source.suffix](source, reading, progress)
-        with _lock:
-            _kept[digest] = table
+    table = source.cache.get(
+        digest,
+        lambda: READERS[source.suffix](source, reading, progress),
+        lambda table: table.data.nbytes + 8 * table.n,
+    )
     progress(1, f"Reading {source.name}")
     if reading.decimal or reading.match_by:
-        return replace(table, decimal=DECIMAL_MARKS.get(reading.decimal or ""), match_by=reading.match_by)
+        table = replace(table, decimal=DECIMAL_MARKS.get(reading.decimal or ""), match_by=reading.match_by)
+    elif table in _caches and cache_of(table) is not source.cache:
+        table = copy(table)  # shared with another source, whose cache must not take this one's work
+    _caches[table] = ref(source.cache)
     return table
+
+
+def cache_of(table: Table) -> Cache:
+    """The cache of the source that a table was read from. Without one, nothing is kept."""
+    owner = _caches.get(table)
+    return (owner and owner()) or Cache()
 
 
 def _advice(suffix: str) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path, PurePath
 from typing import Any, Self
 
 from fairviz.data import limits
+from fairviz.data.cache import Cache
 from fairviz.errors import InputError
 
 
@@ -25,6 +26,7 @@ class Source:
     data: bytes | None = field(default=None, repr=False)
     path: Path | None = None
     stamp: tuple[int, int] = (0, 0)  # the size and time of change of the file at `path`
+    cache: Cache = field(default_factory=Cache, init=False, repr=False)  # of what was read from it
 
     @classmethod
     def at(cls, path: str | Path, name: str | None = None) -> Self:

@@ -1,16 +1,15 @@
 """Raw text to vectors, with a sentence-transformers model."""
 
 import math
-import threading
 from copy import deepcopy
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from cachetools import LRUCache
 
 from fairviz.data import limits
+from fairviz.data.readers import cache_of
 from fairviz.data.recipe import Encoding
 from fairviz.data.sieve import Sieve
 from fairviz.data.source import digest_of
@@ -19,26 +18,18 @@ from fairviz.progress import Progress
 
 BATCH = 64
 
-_kept: LRUCache[str, tuple[np.ndarray, np.ndarray]] = LRUCache(
-    limits.KEPT_BYTES // 2, lambda embedded: embedded[0].nbytes
-)
-_lock = threading.Lock()
-
 
 def embed_column(sieve: Sieve, encoding: Encoding, progress: Progress) -> np.ndarray:
-    """A vector for each row of the table. They are kept, so that a change of role embeds nothing again."""
+    """A vector for each row of the table. Its source keeps them, so a change of role embeds nothing again."""
     column, model_name = encoding.features[0].column, encoding.text_model or ""
     texts = sieve.table.texts(column)
     sieve.drop(texts == "", f'the text in "{column}" is empty')
     digest = digest_of(model_name, encoding.cut_texts, texts.tolist())
-    with _lock:
-        embedded = _kept.get(digest)
-    if embedded is None:
-        embedded = _embed_whole(texts, model_name, encoding.cut_texts, progress)
-        with _lock:
-            if embedded[0].nbytes <= _kept.maxsize:
-                _kept[digest] = embedded
-    X, long = embedded
+    X, long = cache_of(sieve.table).get(
+        digest,
+        lambda: _embed_whole(texts, model_name, encoding.cut_texts, progress),
+        lambda embedded: embedded[0].nbytes,
+    )
     if count := (long & sieve.used).sum():
         fate = "Each was embedded in parts, which were averaged."
         if encoding.cut_texts:

@@ -61,14 +61,14 @@ def test_no_method_gives_anybody_away(load, homes, unpack, method, weighted):
 
 def test_a_given_plan_gives_nobody_away_and_can_be_replayed(load, homes, unpack, run, folder):
     places = load(homes)
-    typed, rounded = tuple(places.points[1].tolist()), tuple(places.points[2].round(4).tolist())
-    outcome = audit_plan(with_fixed(places, [6]), Siting(5), (0, typed, rounded, (48.12, 11.51)))
+    rounded, next_door = tuple(places.points[1].round(4).tolist()), tuple((places.points[2] + 3e-5).tolist())
+    outcome = audit_plan(with_fixed(places, [6]), Siting(5), (0, rounded, next_door, (48.12, 11.51)))
     text, _ = assert_private(outcome, unpack)
     assert "withheld for 4 of the 5 sites" in text
     (folder / "sites.csv").write_bytes(sites_csv(outcome))
     command = shlex.split(html.unescape(re.search("fairviz cluster [^<]*", text)[0]))
     assert "--plan" in command and run(*command[2:], "--json")[1]["cost"] == outcome.plan.cost
-    assert f"--center={typed[0]},{typed[1]}" in read(report(outcome, individuals=True))[0]
+    assert f"--center={next_door[0]},{next_door[1]}" in read(report(outcome, individuals=True))[0]
 
 
 @pytest.mark.parametrize("mapped", [False, True])

@@ -6,12 +6,14 @@ import numpy as np
 
 from fairviz import cluster, data
 from fairviz.cluster import Coalition, Plan
-from fairviz.data import Places, Source
+from fairviz.data import Places, Reading, Source
+from fairviz.data.same_sites import namesakes
+from fairviz.data.sites import known_sites, read_sites
 from fairviz.data.source import digest_of
 from fairviz.progress import Progress, part, silent
 from fairviz.studies.settings import command
 from fairviz.studies.siting.settings import METHODS, Siting
-from fairviz.studies.siting.sites import Spot, coordinates_of, problem_of, spots_of, write_spot
+from fairviz.studies.siting.sites import Spot, coordinates_of, problem_of, recognise, spots_of, write_spot
 
 DRAWN_FILE = "points.csv"
 SITES_FILE = "sites.csv"
@@ -32,6 +34,7 @@ class Outcome:
     complaint: Coalition | None
     digest: str
     factor: float = 1.0
+    added: int = 0  # fixed sites that a given plan did not list, which come last in `spots`
 
     @property
     def given(self) -> bool:
@@ -75,7 +78,7 @@ class Outcome:
         words = self.settings.arguments()
         if self.given:
             at = words.index("--method")
-            centers = [f"--center={write_spot(spot)}" for spot in self.spots]
+            centers = [f"--center={write_spot(spot)}" for spot in self.spots[: len(self.spots) - self.added]]
             words[at : at + 2] = ["--plan", SITES_FILE] if from_file else centers
         counted = [] if self.factor == 1 else ["--complaint-rho", str(self.factor)]
         return command("cluster", inputs, words, counted, more)
@@ -96,23 +99,29 @@ def make_plan(places: Places, settings: Siting, progress: Progress = silent) -> 
 def audit_plan(
     places: Places, settings: Siting, spots: tuple[Spot, ...], progress: Progress = silent
 ) -> Outcome:
-    """Existing sites stay open whether or not they are listed."""
-    spots = with_existing(places, spots)
+    """Existing sites stay open whether or not they are listed. Give the spots as listed, and it says so."""
+    listed = recognise(places, spots)
+    spots = with_existing(places, listed)
     settings = replace(settings, method=Siting.method)
     centers = np.array(spots) if places.costs is not None else coordinates_of(places, spots)
     assert centers is not None
     plan = cluster.evaluate(
         problem_of(places), centers, settings.k, **settings.for_audit(), progress=part(progress, 0, 0.6)
     )
-    return _outcome(places, settings, plan, spots, part(progress, 0.6, 1))
+    return _outcome(places, settings, plan, spots, part(progress, 0.6, 1), len(spots) - len(listed))
 
 
 def with_existing(places: Places, spots: tuple[Spot, ...]) -> tuple[Spot, ...]:
+    """Each spot in its place, and then the fixed sites that none of them stands for."""
+    spots = recognise(places, spots, only_fixed=True)
     return (*spots, *(row for row in places.fixed if row not in spots))
 
 
 def read_spots(source: Source, places: Places) -> tuple[Spot, ...]:
-    return spots_of(places, data.read_plan(source, places))
+    spots = spots_of(places, data.read_plan(source, places))
+    if all(isinstance(spot, int) for spot in spots):
+        return spots
+    return recognise(places, spots, namesakes(read_sites(source, known_sites(places), Reading()), places))
 
 
 def at_factor(outcome: Outcome, factor: float, progress: Progress = silent) -> Outcome:
@@ -124,10 +133,12 @@ def at_factor(outcome: Outcome, factor: float, progress: Progress = silent) -> O
 
 
 def _outcome(
-    places: Places, settings: Siting, plan: Plan, spots: tuple[Spot, ...], progress: Progress
+    places: Places, settings: Siting, plan: Plan, spots: tuple[Spot, ...], progress: Progress, added: int = 0
 ) -> Outcome:
-    digest = digest_of(places.digest, settings.arguments(), plan.method, spots)
-    return Outcome(places, settings, plan, spots, _complaint(places, plan, 1.0, progress), digest)
+    digest = digest_of(places.digest, settings.arguments(), plan.method, spots, added)
+    return Outcome(
+        places, settings, plan, spots, _complaint(places, plan, 1.0, progress), digest, added=added
+    )
 
 
 def _complaint(places: Places, plan: Plan, factor: float, progress: Progress) -> Coalition | None:

@@ -1,22 +1,19 @@
 """Sites as people name them: by candidate number, counted from 1, or by coordinates."""
 
-import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from cachetools import LRUCache, cached
 
 from fairviz import data
 from fairviz.cluster import Problem
 from fairviz.data import Places, Source
+from fairviz.data.same_sites import same_sites
 from fairviz.data.source import digest_of
 from fairviz.errors import InputError
 
 Spot = int | tuple[float, ...]
 """A row of the candidates, or coordinates anywhere."""
-
-CACHE_BYTES = 1 << 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +29,13 @@ class Outline:
         return cls(source.name, source.digest, data.read_outline(source))
 
 
-@cached(
-    LRUCache(CACHE_BYTES, lambda problem: min(problem.nbytes, CACHE_BYTES)),
-    key=lambda places: places.digest,
-    condition=threading.Condition(),
-)
 def problem_of(places: Places) -> Problem:
     """Shared by every plan for these places, so that its search is built once."""
+    key = digest_of("problem", places.digest)
+    return places.cache.get(key, lambda: _problem(places), lambda problem: problem.nbytes)
+
+
+def _problem(places: Places) -> Problem:
     if places.costs is not None:
         return Problem(places.costs, places.weights, None, places.fixed, "precomputed")
     assert places.points is not None
@@ -114,6 +111,29 @@ def spots_of(places: Places, centers: np.ndarray) -> tuple[Spot, ...]:
         same = near[(sites[near] == center).all(axis=1)].tolist()
         spots.append(min(same, key=lambda row: row not in places.fixed) if same else tuple(center.tolist()))
     return tuple(spots)
+
+
+def recognise(
+    places: Places, spots: tuple[Spot, ...], named: np.ndarray | None = None, only_fixed: bool = False
+) -> tuple[Spot, ...]:
+    """The same spots, with coordinates that stand for a candidate or a fixed site replaced by its row."""
+    if places.costs is not None:
+        return spots
+    found = list(spots)
+    for row in set(places.fixed).difference(spots):  # candidates may share a place with a fixed site
+        here = coordinates_of(places, [row, *found])
+        assert here is not None
+        twins = np.flatnonzero((here[1:] == here[0]).all(axis=1))
+        if spare := [at for at in twins if found[at] not in places.fixed]:
+            found[spare[0]] = row
+    free = [at for at, spot in enumerate(found) if not isinstance(spot, int)]
+    taken = {spot for spot in found if isinstance(spot, int)}
+    if free and not (only_fixed and taken.issuperset(places.fixed)):
+        written = np.array([found[at] for at in free], float)
+        rows = same_sites(written, places, None if named is None else named[free], taken, only_fixed)
+        for at, row in zip(free, rows.tolist(), strict=True):
+            found[at] = found[at] if row < 0 else row
+    return tuple(found)
 
 
 def coordinates_of(places: Places, spots: Iterable[Spot]) -> np.ndarray | None:

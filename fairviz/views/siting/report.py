@@ -31,7 +31,7 @@ def report(
 ) -> bytes:
     """`scores` are other plans at this k, `sweep` plans over k, and `column` describes the coalition."""
     places = outcome.places
-    private = not individuals and places.example is None
+    private = not individuals and places.may_be_people
     digits = 2 if private else 3  # the longest trip is one person's
     scores = beside(outcome.plan, scores)
     withheld = [private and gives_away(outcome, spot) for spot in outcome.spots]
@@ -148,7 +148,7 @@ def _limits(outcome: Outcome, private: bool, from_file: bool) -> list[str]:
             "instead, which may be far from it. The figures use its true place. "
             "The longest trip is one person's, so it is rounded."
         )
-    elif places.example is None:
+    elif places.may_be_people:
         limits.append("This report shows individual points and their names. Share it as you would the data.")
     if from_file:
         limits.append(

@@ -9,7 +9,7 @@ from fairviz.cluster import Sample
 from fairviz.data import Places
 from fairviz.studies.siting.comparing import Score
 from fairviz.studies.siting.complaints import Makeup
-from fairviz.studies.siting.planning import Outcome
+from fairviz.studies.siting.planning import Outcome, with_existing
 from fairviz.studies.siting.sites import Spot, separate_sites
 from fairviz.views.siting import words
 from fairviz.views.terms import count, left_out
@@ -77,7 +77,7 @@ def rule(outcome: Outcome) -> str:
 def detail(outcome: Outcome) -> str:
     """The rule, and whatever else must be read with the finding."""
     plan, places = outcome.plan, outcome.places
-    parts = [left_out(places.summary), rule(outcome)]
+    parts = [left_out(places.summary), _kept_open(outcome), rule(outcome)]
     if places.candidates_dropped:
         parts.append(f"The audit leaves out {count(places.candidates_dropped, 'unreadable candidate site')}.")
     if (opened := len(outcome.spots)) < plan.k:
@@ -102,6 +102,16 @@ def detail(outcome: Outcome) -> str:
     if plan.sample and outcome.complaint and outcome.complaint.share < 1 - 1e-9:
         parts.append("Counted in full, the group shown falls short of a claim: audit everyone to be sure.")
     return " ".join(filter(None, parts))
+
+
+def _kept_open(outcome: Outcome) -> str:
+    if not outcome.added:
+        return ""
+    opened = len(outcome.spots)
+    return (
+        f"Your plan lists {count(opened - outcome.added, 'site')}. With {count(outcome.added, 'fixed site')} "
+        f"that it leaves out but that must stay open, {opened:,} were audited."
+    )
 
 
 def sampling(sample: Sample) -> str:
@@ -145,7 +155,7 @@ def complaint_caption(places: Places, weight: float, rho: float) -> str:
 
 def taken(places: Places, listed: Sequence[Spot]) -> str:
     """What became of a given plan."""
-    added = sum(row not in listed for row in places.fixed)
+    added = len(with_existing(places, tuple(listed))) - len(listed)
     more = f" It leaves out {count(added, 'fixed site')}, which the audit keeps open." if added else ""
     return f"The plan lists {count(len(listed), 'site')}.{more}"
 
