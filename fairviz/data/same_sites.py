@@ -87,16 +87,25 @@ class _Matcher:
 
     def among_all(self) -> list[tuple[int, int]]:
         """A site that alone fits, unless chance explains it. It does not when the whole file fits."""
-        chances, all_fit, first = {}, True, np.ascontiguousarray(self.sites[:, 0])
+        chances, all_fit, order = {}, True, np.argsort(self.sites[:, 0])
+        first, last = self.sites[order, 0], self.sites[order, -1]
         for at, point in enumerate(self.written):
             reach = AROUND * self.steps[at].max(axis=0) + self._float32_error(point)
-            rows = np.flatnonzero((first >= point[0] - reach[0]) & (first <= point[0] + reach[0]))
-            rows = rows[(np.abs(self._beside(at, rows) - point) <= reach).all(axis=1)]
+            low, high = (
+                first.searchsorted(point[0] - reach[0]),
+                first.searchsorted(point[0] + reach[0], "right"),
+            )
+            across = np.abs(last[low:high] - point[-1])
+            rows = order[low:high][(across <= reach[-1]) | (across >= 360 - reach[-1]) & self.geographic]
+            sites = self._beside(at, rows)
+            around = (np.abs(sites - point) <= reach).all(axis=1)
+            close = np.abs(sites[:, 0] - point[0]) <= reach[0] / AROUND + self._float32_error(point)[0]
+            rows, crowd = rows[around & close], rows[around]
             fits = rows[self._shortens(point, self.steps[at], self._beside(at, rows))]
             all_fit &= bool(fits.size)
             if fits.size and (self.sites[fits] == self.sites[fits[0]]).all():
-                others = len(np.unique(self.sites[rows], axis=0)) - 1
-                chances[at, int(fits[0])] = min(2 * others * (2.0 * AROUND) ** -len(point), 1)
+                others = (self.sites[crowd] != self.sites[fits[0]]).any(axis=1).sum()
+                chances[at, int(fits.min())] = min(2 * others * (2.0 * AROUND) ** -len(point), 1)
         together = all_fit and np.prod(list(chances.values())) <= CHANCE
         return self._nearest_first([pair for pair, chance in chances.items() if together or chance <= CHANCE])
 

@@ -117,13 +117,12 @@ def recognise(
     places: Places, spots: tuple[Spot, ...], named: np.ndarray | None = None, only_fixed: bool = False
 ) -> tuple[Spot, ...]:
     """The same spots, with coordinates that stand for a candidate or a fixed site replaced by its row."""
-    if places.costs is not None:
+    if places.costs is not None or not spots:
         return spots
-    found = list(spots)
+    found, here = list(spots), coordinates_of(places, spots)
+    assert here is not None and places.sites is not None
     for row in set(places.fixed).difference(spots):  # candidates may share a place with a fixed site
-        here = coordinates_of(places, [row, *found])
-        assert here is not None
-        twins = np.flatnonzero((here[1:] == here[0]).all(axis=1))
+        twins = np.flatnonzero((here == places.sites[row]).all(axis=1))
         if spare := [at for at in twins if found[at] not in places.fixed]:
             found[spare[0]] = row
     free = [at for at, spot in enumerate(found) if not isinstance(spot, int)]
