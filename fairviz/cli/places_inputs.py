@@ -40,6 +40,7 @@ def add_places_inputs(parser: ArgumentParser) -> None:
     add("--cost-rows", choices=OPTIONS["cost_rows"], help="what each row of a cost matrix stands for")
     add("--cost-sites", choices=OPTIONS["cost_sites"], help="whether a site is the point of the same name")
     add("--cost-direction", choices=OPTIONS["cost_direction"], help="whether a cost holds for the way back")
+    add("--cost-absent", choices=OPTIONS["cost_absent"], help="what becomes of a point that the costs omit")
     add("--cost-ignore", **NAMES, help="names in the costs that are no sites")
     add("--unreachable", **NAMES, help="costs that stand for no route, such as 9999")
     add("--cost-keep", **NAMES, help="doubtful sites or costs that are real, such as Total or 0")

@@ -70,6 +70,22 @@ def rows_for(sieve: Sieve, column: str, file: str, labels: np.ndarray) -> np.nda
     return found
 
 
+def settle_absent(
+    sieve: Sieve, key: str, file: str, matrix: np.ndarray, rows: np.ndarray, choice: str | None
+) -> None:
+    """A table that stops at some distance omits the remotest points. One without gaps has lost them."""
+    absent = (rows < 0) & sieve.used
+    if choice == "skip":
+        sieve.drop(absent, f"{file} has no costs for it")
+    elif absent.any() and not choice and np.isfinite(matrix[rows >= 0]).all():
+        raise Question(
+            f"{file} has no costs for {cells.quoted(sieve.table.texts(key)[absent])} of {sieve.table.name}, "
+            "though it has every cost for the other points. It may be cut short, or older than the points.",
+            answer("No site can be reached from them", cost_absent="unreachable"),
+            answer("Leave them out", cost_absent="skip"),
+        )
+
+
 def _tells_apart(points: Table, name: str) -> bool:
     """Points that share a name, such as their district's, would share its costs too."""
     return points.count_distinct(name) == len(cells.texts(points.data[name]).drop_null())

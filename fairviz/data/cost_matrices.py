@@ -105,7 +105,7 @@ def label_column(table: Table, points: Table, details: list[str]) -> str:
 
 
 def rows_are_sites(
-    table: Table, points: Table, grid: np.ndarray, down: np.ndarray | None, across: np.ndarray, title: str
+    table: Table, points: Table, down: np.ndarray | None, across: np.ndarray, title: str
 ) -> bool:
     """Shown by which side names the points, by the corner, or by the shape."""
     in_rows = 0 if down is None else max(key_counts(points, down).values(), default=0)
@@ -121,17 +121,11 @@ def rows_are_sites(
         return not of_points and len(across) >= points.n
     elif len(across) != points.n or (table.has_header and not are_counts(across)):
         return False
-    elif table.n == points.n and (
-        not np.nan_to_num(np.diag(grid)).any() or np.array_equal(grid, grid.T, equal_nan=True)
-    ):
-        return False  # trips between the points themselves run from the row to the column
+    elif table.n == points.n:
+        return False  # in a square table, trips run from the row to the column
     raise Question(
         f"{table.name} has {table.n:,} rows and {len(across):,} columns of costs for the {points.n:,} points of "
         f"{points.name}, and does not show which side is which.",
-        *(
-            [answer("Each row is a point, and each column a site", cost_rows="points")]
-            if table.n == points.n or in_rows
-            else []
-        ),
+        *([answer("Each row is a point, and each column a site", cost_rows="points")] if in_rows else []),
         answer("Each row is a site, and each column a point", cost_rows="sites"),
     )

@@ -10,7 +10,7 @@ from fairviz.data import cells, limits, roles
 from fairviz.data.choices import Reading
 from fairviz.data.cost_cells import check_cells
 from fairviz.data.cost_helpers import is_helper, real_sites
-from fairviz.data.cost_joins import join_column, rows_for
+from fairviz.data.cost_joins import join_column, rows_for, settle_absent
 from fairviz.data.cost_lists import list_columns
 from fairviz.data.cost_matrices import detail_columns, label_column, rows_are_sites
 from fairviz.data.keys import are_counts, best_key, names_of
@@ -88,7 +88,9 @@ def _long(table: Table, sieve: Sieve, chosen: PlacesChoices, columns: tuple[str,
     sieve.notes.append(f'Travel costs are "{cost}" in {table.name}, from each "{point}" to each "{site}".')
     key, rows = _join(table, sieve, chosen, points, point, in_order=False)
     real = _sites(table, sieve, chosen, matrix, rows, sites, [])
-    return Costs(table.name, _take(matrix, rows, real), sites[real], key, columns)
+    taken = _take(matrix, rows, real)
+    settle_absent(sieve, key, table.name, taken, rows, chosen.cost_absent)
+    return Costs(table.name, taken, sites[real], key, columns)
 
 
 def _numbered(values: pd.Categorical) -> tuple[np.ndarray, np.ndarray]:
@@ -109,7 +111,7 @@ def _wide(table: Table, sieve: Sieve, chosen: PlacesChoices) -> Costs:
     down = names_of(table, label) if label else None
     title = "" if re.fullmatch(r"column 1|unnamed 0|index", roles.words(label)) else label
     turned = (
-        rows_are_sites(table, points, grid, down, across, title)
+        rows_are_sites(table, points, down, across, title)
         if not chosen.cost_rows
         else chosen.cost_rows == "sites"
     )
@@ -132,7 +134,9 @@ def _wide(table: Table, sieve: Sieve, chosen: PlacesChoices) -> Costs:
     for j in np.flatnonzero(unread.any(axis=0)):
         check_cells(table, across[j], np.flatnonzero(unread[:, j]), chosen.unreachable)
     grid[unread] = np.inf
-    return Costs(table.name, _take(matrix, rows, real), sites[real], key, named=named)
+    taken = _take(matrix, rows, real)
+    settle_absent(sieve, key, table.name, taken, rows, chosen.cost_absent)
+    return Costs(table.name, taken, sites[real], key, named=named)
 
 
 def _join(

@@ -11,12 +11,14 @@ OPTIONS = {
     "cost_rows": ("points", "sites"),
     "cost_sites": ("points", "separate"),
     "cost_direction": ("both", "one"),
+    "cost_absent": ("unreachable", "skip"),
 }
 COST_ANSWERS = (
     "cost_key",
     "cost_rows",
     "cost_sites",
     "cost_direction",
+    "cost_absent",
     "cost_ignore",
     "unreachable",
     "cost_keep",
@@ -39,6 +41,7 @@ class PlacesChoices(Reading):
     cost_rows: str | None = None  # what each row of a wide file stands for
     cost_sites: str | None = None  # whether a site is the point of the same name
     cost_direction: str | None = None  # whether a cost given one way also holds for the way back
+    cost_absent: str | None = None  # what becomes of a point that the costs never mention
     cost_ignore: tuple[str, ...] | None = None  # what looks like a site in the costs, and is none
     unreachable: tuple[str, ...] | None = None  # the costs that stand for no route, such as -1
     cost_keep: tuple[str, ...] | None = None  # sites and costs that look like neither, and are real

@@ -149,8 +149,27 @@ def test_ids_that_lost_or_gained_zeros(ours, theirs):
 
 
 def test_ids_that_differ_only_in_zeros_stay_apart():
-    places = load("id,A\n1,5\n2,6\n", pd.DataFrame({"id": ["1", "01", "2"], "population": 1}))
-    assert places.costs.tolist() == [[5], [np.inf], [6]]
+    homes = pd.DataFrame({"id": ["1", "01", "2"], "population": 1})
+    assert load("id,A\n1,5\n2,6\n", homes, cost_absent="unreachable").costs.tolist() == [[5], [np.inf], [6]]
+
+
+@pytest.mark.parametrize("costs", [KEYED[:5], LONG[LONG.origin < 6]])
+def test_a_point_that_a_full_table_omits_is_asked_about(answers, costs):
+    found = answers(costs)
+    assert found["--cost-absent unreachable"].costs.tolist() == [*COSTS[:5].tolist(), [np.inf] * 3]
+    skipped = found["--cost-absent skip"]
+    assert skipped.costs.tolist() == COSTS[:5].tolist() and skipped.weights.tolist() == [
+        100,
+        250,
+        300,
+        120,
+        80,
+    ]
+    assert skipped.summary.left_out.row.tolist() == [7]
+
+
+def test_a_table_with_a_cutoff_may_omit_a_point():
+    assert load(LONG[LONG.minutes < 9]).costs.tolist() == np.where(COSTS < 9, COSTS, np.inf).tolist()
 
 
 def test_a_column_that_happens_to_hold_the_numbers_is_no_key(answers):
@@ -198,9 +217,11 @@ def test_several_costs_are_asked_about(answers):
     assert answers(LONG.assign(km=2))["--cost-columns origin,site,minutes"].costs.tolist() == COSTS.tolist()
 
 
-def test_trips_listed_from_the_sites(answers):
+def test_trips_listed_from_the_sites():
     costs = pd.DataFrame({"from": np.repeat([1, 2, 3], 6), "to": IDS * 3, "km": COSTS.T.ravel()})
-    assert answers(costs)["--cost-columns to,from,km"].costs.tolist() == COSTS.tolist()
+    with pytest.raises(Question, match='"to" names every point') as asked:
+        load(costs)
+    assert load(costs, **asked.value.answers[0].choices).costs.tolist() == COSTS.tolist()
 
 
 @pytest.mark.parametrize("error", ["#REF!", "#DIV/0!", "#VALUE!", "#BEZUG!", "Err:502"])
@@ -260,9 +281,8 @@ def test_which_side_of_a_square_holds_the_points(answers):
     for corner in ("facility", "to\\from"):
         assert load(labelled(SQUARE, corner)).costs.tolist() == SQUARE.T.tolist()
     for costs in (labelled(SQUARE, ""), headless(SQUARE)):
-        found = answers(costs)
-        assert found["--cost-rows sites"].costs.tolist() == SQUARE.T.tolist()
-        assert found["--cost-rows points"].costs.tolist() == SQUARE.tolist()
+        assert load(costs, cost_rows="sites").costs.tolist() == SQUARE.T.tolist()
+        assert load(costs).costs.tolist() == SQUARE.tolist()
     assert answers(headless(COSTS.T))["--cost-rows sites"].costs.tolist() == COSTS.tolist()
 
 
