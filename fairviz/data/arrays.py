@@ -54,17 +54,19 @@ def read_array(
     for found in (
         [each for each in along if key(each) == key(id_name)],
         [each for each in along if key(each) in ID_ARRAYS or roles.sounds_like(each, "id")],
-        [
-            each
-            for each in along
-            if arrays[each].dtype.kind in "SU" and len(np.unique(arrays[each])) == len(matrix)
-        ],
+        [each for each in along if _tells_rows_apart(each, arrays[each])],
     ):
         if found:
             return matrix, _as_text(
                 max((arrays[each].ravel() for each in found), key=lambda x: len(np.unique(x)))
             )
     return matrix, None
+
+
+def _tells_rows_apart(name: str, array: np.ndarray) -> bool:
+    """Words, or whole numbers that np.savez was given no name for."""
+    kinds = "SUiu" if name.startswith("arr_") and len(array) >= 20 else "SU"
+    return array.dtype.kind in kinds and len(np.unique(array)) == len(array)
 
 
 def _as_text(ids: np.ndarray) -> np.ndarray:

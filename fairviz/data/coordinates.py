@@ -79,9 +79,17 @@ def feature_columns(table: Table) -> tuple[str, ...]:
     )
     words = [name for name in table.columns if table.profile(name).kind == "text"]
     has_names = any(roles.sounds_like(name, "name") and table.profile(name).unique for name in words)
-    series = len(roles.longest_series(list(columns))) > 1
     doubtful = about_places or has_names or table.unread or (named and len(columns) == 1)
-    return () if doubtful and not (series and len(columns) >= 16) else columns
+    return () if doubtful and not _are_axes(columns) else columns
+
+
+def _are_axes(columns: tuple[str, ...]) -> bool:
+    """Named as dimensions are: x alone, or numbered from the start, as pc1 and pc2."""
+    series = roles.longest_series(list(columns))
+    from_start = (
+        len(series) > 1 and re.search(r"(?<!\d)0*[01]$", series[0]) and not series[0].startswith("column ")
+    )
+    return bool(from_start) or len(series) >= 16 or [name.lower() for name in columns] == ["x"]
 
 
 def metric_for(table: Table, columns: tuple[str, ...]) -> str | None:
@@ -100,6 +108,8 @@ def metric_for(table: Table, columns: tuple[str, ...]) -> str | None:
         return "haversine"
     if degrees.look_like_degrees(points[:, ::-1]):
         return None
+    if _fill_a_square(points):
+        return "euclidean"
     inland = degrees.look_like_degrees(points, spread=5) and (land.at_sea(points) < 0.5).mean() > 0.9
     return None if inland else "euclidean"
 
@@ -221,6 +231,14 @@ def _may_be_degrees(table: Table, columns: tuple[str, ...]) -> bool:
         degrees.look_like_degrees(each) and np.median(land.at_sea(each)) < land.OPEN_SEA
         for each in (points, points[:, ::-1])
     )
+
+
+def _fill_a_square(points: np.ndarray) -> bool:
+    """Both coordinates cover much the same range, as in made-up data and hardly any region."""
+    if not len(points):
+        return False
+    low, high = points.min(axis=0), points.max(axis=0)
+    return bool(high.min() - low.max() > 0.8 * (high.max() - low.min()))
 
 
 def _sample(table: Table, columns: tuple[str, ...]) -> np.ndarray:

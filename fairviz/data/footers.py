@@ -13,7 +13,7 @@ SUMMARY, NOTE = "a row of totals or averages", "a note below the table"
 LAST = 12  # rows looked at, from the end
 SUM = (
     r"(?:sub-? ?|sous-)?total(?:s|e|es)?|totaux|totaal|totalt|sum|suma|soma|somme|(?:gesamt|zwischen)?summe"
-    r"|(?:ins)?gesamt|zusammen|razem|toplam|yhteensä|итого|всего|合計|合计|总计|小計|小计|합계"
+    r"|(?:ins)?gesamt|gesamtergebnis|zusammen|razem|toplam|yhteensä|итого|всего|合計|合计|总计|小計|小计|합계"
 )
 MEAN = (
     r"averages?|avg|mean|overall|mittel(?:wert)?|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde?|medel"
@@ -46,7 +46,7 @@ def find_footers(data: pa.Table, faults: dict[int, str]) -> dict[int, str]:
         filled = [cell for cell in row if cell]
         if len(filled) == 1 and is_note(filled[0], len(row)):
             found[i] = NOTE
-        elif _label(row):
+        elif _label(row) or (filled and i == n - 1 and _is_nameless(row)):
             closing[i] = row
         elif filled or i not in faults:
             break
@@ -60,8 +60,8 @@ def find_footers(data: pa.Table, faults: dict[int, str]) -> dict[int, str]:
     numbers = [_numbers(column) for column in data.columns]
     usual = [cells.texts(column).filter(items).null_count < 0.05 * items.sum() for column in data.columns]
     for i, row in closing.items():
-        label = _label(row)
-        if _sums_up(label, row, [(each[i], each[items]) for each in numbers], usual):
+        label, columns = _label(row), [(each[i], each[items]) for each in numbers]
+        if _sums_up(label, row, columns, usual) if label else usual[0] and _only_sums_up(row, columns):
             found[i] = SUMMARY
     edges, place = np.array([-1, *inner, n]), np.arange(n)
     for i in inner:  # a few rows can add up by chance, so most of the row's numbers must be sums
@@ -95,6 +95,11 @@ def _label(row: list[str]) -> str:
     return next((word for word in _words(row) if re.fullmatch(LABEL, word)), "")
 
 
+def _is_nameless(row: list[str]) -> bool:
+    """As a sheet's bare row of formulas is, or the margin that pandas calls All."""
+    return row[0] in ("", "all") and not _words(row)
+
+
 def _subtotals(data: pa.Table) -> list[int]:
     named = np.zeros(data.num_rows, bool)
     for column in data.columns[:3]:
@@ -120,14 +125,35 @@ def _sums_up(label: str, row: list[str], columns: list[tuple[float, np.ndarray]]
     matches = []
     for cell, (value, above) in zip(row, columns, strict=True):
         if np.isfinite(value) and (above := above[np.isfinite(above)]).size > 1:
-            digits = re.search(r"[.,](\d+)", cell)
-            slack = max(0.51 * 10.0 ** -len(digits[1] if digits else ""), 1e-6 * abs(value))
-            matches.append(any(abs(statistic(above) - value) <= slack for statistic in named))
+            matches.append(any(_shows(cell, value, statistic(above)) for statistic in named))
     if any(filled and cell in ("", "-", "all") for cell, filled in zip(row, usual, strict=True)):
         return any(matches) or bool(re.fullmatch(rf"(grand |overall )?({SUM}|{MEAN})", label))
     if all(each in (np.min, np.max, np.median) for each in named) and len(matches) < 2:
         return False
     return bool(matches) and all(matches) and len(label) > 1
+
+
+def _only_sums_up(row: list[str], columns: list[tuple[float, np.ndarray]]) -> bool:
+    """Each number is its column's sum or mean. A mean can match by chance, so it takes two with decimals."""
+    evidence = 0
+    for cell, (value, above) in zip(row, columns, strict=True):
+        if not np.isfinite(value):
+            continue
+        if _count_sums([(value, above)]):
+            evidence += 2
+        elif np.isfinite(above).sum() > 3 and _shows(cell, value, float(np.nanmean(above))):
+            evidence += bool(value % 1)
+        else:
+            return False
+    return evidence >= 2
+
+
+def _shows(cell: str, value: float, figure: float) -> bool:
+    """Whether the cell holds the figure, to as many decimals as it is written with."""
+    digits = re.search(r"[.,](\d+)", cell)
+    return bool(
+        abs(figure - value) <= max(0.51 * 10.0 ** -len(digits[1] if digits else ""), 1e-6 * abs(value))
+    )
 
 
 def _count_sums(columns: list[tuple[float, np.ndarray]]) -> int:

@@ -57,7 +57,12 @@ def load_labelled(
     if chosen.prediction:
         if not chosen.scores:
             check_not_confidence(table, chosen.prediction, outcome.label)
+        labelled = sieve.used.sum()
         predictions = read_predictions(sieve, chosen, outcome, y)
+        if kind != "none" and sieve.used.sum() < labelled:
+            sieve.notes.append(
+                "Rows without a prediction are left out of training too. To train on them, choose no predictions."
+            )
     training = sieve.branch() if predictions else sieve  # an audit keeps the rows that only training loses
     parts = splits.read_parts(training, chosen.split or "", strict=not predictions)
     encoding = Encoding(

@@ -46,6 +46,8 @@ def propose_labelled(
         given.person, (name for name in roles.named(table, "person") if table.count_distinct(name) < table.n)
     )
     label = pick(given.label, _labels(table))
+    if given.label is None:
+        table.refuse_twins(label)
     positive, outcome = _positive(table, label, given) if label else None, None
     with suppress(InputError):  # loading will say what is wrong
         outcome = labels.outcome_of(table, label, positive, given.missing) if label else None
@@ -56,7 +58,7 @@ def propose_labelled(
     attributes = tuple({table.find(each.column): _spelt(table, each) for each in attributes}.values())
     taken.update(each.column for each in attributes)
     outputs = find_outputs(table, taken, asked, label, outcome)
-    taken.update(outputs.columns)
+    taken.update(outputs.sure + outputs.likely if prediction == "" else outputs.columns)
     if prediction is None:
         prediction = propose_prediction(table, outputs, outcome)
     text = pick(given.text, _texts(table) if given.text_model and not asked and not vectors else ())

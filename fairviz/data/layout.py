@@ -98,7 +98,7 @@ def from_grid(
     keep = [
         i for i, column in enumerate(columns) if header[i] or cells.texts(column).null_count < len(column)
     ]
-    data = named_apart(name, [columns[i] for i in keep], [names[i] for i in keep])
+    data = named_apart([columns[i] for i in keep], [names[i] for i in keep])
     blank = np.setdiff1d(np.arange(data.num_rows), list(faults)) if faults else np.arange(data.num_rows)
     for column in data.columns:
         if len(blank):

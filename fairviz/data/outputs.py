@@ -1,14 +1,14 @@
-"""Which columns a model wrote, and which of them to audit. None of them is a feature unasked.
+"""Which columns a model wrote, and which of them to audit.
 
-A name such as xgb_score or p_hat is proof enough. A name such as risk or toxicity_score needs values that
-fit, and even then only raises a question. A credit or test score measures the person, and stays a feature.
+A name such as xgb_score or p_hat is proof enough. A name such as risk needs values that fit, and even then
+only raises a question. Neither is a feature unasked. A credit or test score measures the person, and is one.
 """
 
 import re
 import shlex
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,21 +20,28 @@ from fairviz.data.table import Table
 from fairviz.errors import Answer, InputError, Question
 
 OUTPUT = r"\b(scores?|risk|outputs?|p|conf|confidence|likelihood|propensity|chance|decision|posterior)\b"
-BARE = r"(risk|outputs?|decision|propensity|fitted|guess)( (level|value|band|class|pct|percent|v? ?\d+))?"
+BARE = (
+    r"(risk|outputs?|decision|propensity|fitted|guess|forecast|prognose|pre(?= 1))"
+    r"( (level|value|band|class|pct|percent|v? ?\d+))?"
+)
 MEASURED = (
     r"\b(credit|fico|test|exam|quiz|sat|act|gre|gmat|lsat|iq|math|maths|reading|writing|verbal|interview"
     r"|skills?|aptitude|personality|satisfaction|review|pain|apgar|z|value|tolerance|appetite|aversion)\b"
 )
+LEARN = "No model wrote this, so learn from it"
+TRAIN = Answer("Audit a model that fairviz trains", '--prediction ""', {"prediction": ""})
 
 
 @dataclass(frozen=True)
 class Outputs:
     sure: tuple[str, ...] = ()
     likely: tuple[str, ...] = ()
+    possible: tuple[str, ...] = ()  # worth a question, but features if the user audits no such column
+    listed: tuple[str, ...] = ()  # a list of scores in each row, as Spark and predict_proba give
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return self.sure + self.likely
+        return self.sure + self.likely + self.possible
 
 
 def find_outputs(
@@ -52,14 +59,17 @@ def find_outputs(
     ]
     # A table with only one thing to learn from was hardly made for training.
     alone = len(rest) == 1 and not dimensions
-    likely = [name for name in rest if name not in taken and _is_likely(table, name, label, outcome, alone)]
-    return Outputs(tuple(sure), tuple(likely))
+    rest = [name for name in rest if name not in taken and not _measures_person(name)]
+    likely = [name for name in rest if _is_likely(table, name, label, outcome)]
+    possible = [name for name in rest if name not in likely and _is_possible(table, name, outcome, alone)]
+    listed = [name for name in roles.named(table, "prediction", "list") if name not in taken]
+    return Outputs(tuple(sure), tuple(likely), tuple(possible), tuple(listed))
 
 
 def propose_prediction(table: Table, outputs: Outputs, outcome: Outcome | None) -> str | None:
     """The column to audit, "" if there is none, or None if the user must say."""
     if not outputs.sure:
-        return None if outputs.likely else ""
+        return None if outputs.columns or outputs.listed else ""
     if len(outputs.sure) == 1 or outcome is None:
         return outputs.sure[0]
     read = _candidates(table, outputs, outcome)
@@ -76,17 +86,24 @@ def which_prediction(
     table: Table, outputs: Outputs, outcome: Outcome, features: tuple[str, ...] | None
 ) -> Question:
     """`features` is None where they come from vectors or text."""
-    names = list(_candidates(table, outputs, outcome) or outputs.sure or outputs.likely)
-    answers = [_audit(name) for name in names[:10]]
-    answers.append(Answer("Audit a model that fairviz trains", '--prediction ""', {"prediction": ""}))
+    if not outputs.columns:
+        return Question(
+            f"{cells.quoted(outputs.listed[:1])} holds a list of scores in each row. To audit that model, save "
+            "the positive class's score in a column of its own.",
+            TRAIN,
+        )
+    names = list(_candidates(table, outputs, outcome) or outputs.sure or outputs.columns)
+    answers = [*map(_audit, names[:10]), TRAIN]
     if outputs.sure:
         return Question(
             f"{cells.quoted(names)} look like predictions, and they disagree. Choose one.", *answers
         )
-    if features is not None and all(table.profile(name).kind != "list" for name in features):
+    if not outputs.likely:
+        answers[-1] = replace(TRAIN, words=LEARN)
+    elif features is not None and all(table.profile(name).kind != "list" for name in features):
         wider = tuple(name for name in table.columns if name in {*features, *names})
         flag = shlex.join(option("features", runs(table, wider)))
-        answers.append(Answer("No model wrote this, so learn from it", flag, {"features": wider}))
+        answers.append(Answer(LEARN, flag, {"features": wider}))
     return Question(f"{cells.quoted(names)} may hold a model's predictions. Say what to audit.", *answers)
 
 
@@ -144,33 +161,54 @@ def _is_sure(table: Table, name: str, outcome: Outcome | None) -> bool:
     if outcome and re.match(r"p\b|label \d+$", words) and class_named(name, outcome) is not None:
         siblings = [each for each in table.columns if roles.words(each).split()[:1] == words.split()[:1]]
         return _is_share(table, name) and all(class_named(each, outcome) is not None for each in siblings)
-    if outcome and cells.key(name) in outcome.classes:  # as a DataFrame of predict_proba names them
-        shares = [
-            each for each in table.columns if cells.key(each) in outcome.classes and _is_share(table, each)
-        ]
+    if outcome and _names_a_class(name, outcome):
+        shares = [each for each in table.columns if _names_a_class(each, outcome) and _is_share(table, each)]
         return name in shares and np.allclose(sum(_sampled(table, each) for each in shares), 1, atol=0.02)
     return is_pipeline_label(table, name)
 
 
-def _is_likely(table: Table, name: str, label: str, outcome: Outcome | None, alone: bool) -> bool:
+def _names_a_class(name: str, outcome: Outcome) -> bool:
+    """As a DataFrame of predict_proba names its columns: 1, or class_1."""
+    bare = re.sub(r"^(?:class|confidence|conf)[ _.(]*(.+?)\)?$", r"\1", cells.key(name))
+    return bare in outcome.classes or cells.key(name) in outcome.classes
+
+
+def _measures_person(name: str) -> bool:
+    return bool(re.search(MEASURED, roles.words(name))) and not re.search(roles.MODEL, roles.words(name))
+
+
+def _is_likely(table: Table, name: str, label: str, outcome: Outcome | None) -> bool:
+    """The name speaks of a model, or of a score for the label, and the values fit."""
     words, profile = roles.words(name), table.profile(name)
-    if re.search(MEASURED, words) and not re.search(roles.MODEL, words):
-        return False
     if re.fullmatch(BARE, words):
         return profile.kind == "number" or profile.distinct <= 10
-    hinted = bool(re.search(OUTPUT, words))
-    about_label = bool(set(words.split()) & set(roles.words(label).split()) - {"is", "has", "label"})
+    subject, of_label = (
+        {word[:5] for word in re.sub(OUTPUT, "", each).split()} for each in (words, roles.words(label))
+    )
     modelled = bool(re.search(roles.MODEL, words))
-    if hinted and (about_label or modelled or (alone and profile.kind == "number")):
+    if re.search(OUTPUT, words) and (modelled or (subject & of_label) - {"is", "has", "label"}):
         return True
-    if (hinted or modelled or alone) and _is_share(table, name):
-        return True
-    if not outcome or not 2 <= profile.distinct <= max(len(outcome.classes), 2):
+    if modelled:
+        return _is_share(table, name) or _holds_answers(table, name, outcome)
+    return bool(re.search(r"\b(outputs?|decision)\b", words)) and _holds_answers(table, name, outcome)
+
+
+def _is_possible(table: Table, name: str, outcome: Outcome | None, alone: bool) -> bool:
+    """Only the values suggest a model, and a feature could hold the same."""
+    hinted, profile = bool(re.search(OUTPUT, roles.words(name))), table.profile(name)
+    if profile.kind == "number":
+        return (hinted and alone) or ((hinted or alone) and _is_share(table, name))
+    return _holds_answers(table, name, outcome) and not _said(table, name) <= YES | NO
+
+
+def _holds_answers(table: Table, name: str, outcome: Outcome | None) -> bool:
+    if not outcome or not 2 <= table.profile(name).distinct <= max(len(outcome.classes), 2):
         return False
-    said = set(map(cells.key, cells.categories(table.sample[name]).categories))
-    if said <= YES | NO:
-        return modelled or bool(re.search(r"\b(outputs?|decision)\b", words))
-    return said <= outcome.classes.keys() and (modelled or profile.kind == "text")
+    return any(_said(table, name) <= answers for answers in (YES | NO, set(outcome.classes)))
+
+
+def _said(table: Table, name: str) -> set[str]:
+    return set(map(cells.key, cells.categories(table.sample[name]).categories))
 
 
 def _sampled(table: Table, name: str) -> np.ndarray:

@@ -36,6 +36,7 @@ def propose_places(
         if not columns and not (has_costs and table.has_header):
             columns = coordinates.feature_columns(table)
         columns = tuple(name for name in columns if name not in (weight, given.id and table.find(given.id)))
+        table.refuse_twins(*columns[:3])
     else:
         columns = table.find_all(given.columns)
     metric = given.metric or coordinates.metric_for(table, columns) or ("euclidean" if has_costs else None)
@@ -68,6 +69,8 @@ def load_places(
     """Load with these choices, and with the proposed ones where they are None."""
     table = read_table(source, choices, part(progress, 0, 0.5))
     chosen, sieve = propose_places(table, choices, bool(costs)), Sieve(table)
+    if chosen.weight and not (choices and choices.weight):
+        table.refuse_twins(chosen.weight)
     weights = _weights(sieve, chosen.weight) if chosen.weight else None
     points, columns = _points(sieve, chosen, bool(costs))
     geographic = chosen.metric == "haversine" and points is not None

@@ -1,7 +1,7 @@
 """Whether a quote encloses a cell or is only a character, as in plain TSV. Read wrongly, one swallows rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 
@@ -14,6 +14,7 @@ from fairviz.errors import InputError
 
 QUOTED = r'"((?:[^"]++|"")*+)"'
 ENOUGH = 200  # cells of several lines that show a well-formed file's habit
+SEARCHED = 1_000_000  # characters; in a shorter file, every such cell is looked at
 
 
 def split_rows(text: str, separator: str, quoted: bool) -> Iterator[tuple[list[str], int]]:
@@ -50,24 +51,48 @@ def is_quoted(name: str, content: bytes, separator: str, head: str) -> bool:
 def _stray(text: str, separator: str, head: str, proper: bool) -> int:
     """The line of a quote that is left open, or that encloses rows of the table; 0 if there is none.
 
-    Where most cells of several lines hold prose, the file was written with quoting, and so were the others.
+    Where most cells of several lines hold prose, the file was written with quoting, and so were the others,
+    unless their lines fit the table in every column.
     """
     known = [row for row, _ in split_rows(head, separator, False) if any(row)]
     width = int(np.bincount([len(row) for row, _ in split_rows(head, separator, True)]).argmax())
-    rest = re.compile(r"[^\r\n]*")
+    kinds = _kinds(head, separator, width)
+    rest, newline = re.compile(r"[^\r\n]*"), "\n" if "\n" in head else "\r"
     strays, prose = [], 0
-    for found in islice(_spanning(text, separator), ENOUGH if proper else None):
+    for found in islice(_spanning(text, separator), ENOUGH if proper and len(text) > SEARCHED else None):
         if found[2] is None:
-            strays, prose = [found.start()], 0
-            break
-        if prose < ENOUGH:
-            before = text[max(found.start() - 10_000, 0) : found.start()].replace("\r", "\n")
-            record = before.rpartition("\n")[2] + found[0] + next(rest.finditer(text, found.end()))[0]
-            if _are_rows([x.split(separator) for x in re.split(r"[\r\n]+", record)], known, width, separator):
-                strays.append(found.start())
-            else:
-                prose += 1
-    return len(re.findall(r"\r\n?|\n", text[: strays[0]])) + 1 if strays and len(strays) >= prose else 0
+            return _line(text, found.start())
+        if found[0].count(separator) < width - 1:
+            prose += 1
+            continue
+        start = text.rfind(newline, 0, found.start()) + 1
+        record = text[start : next(rest.finditer(text, found.end())).end()]
+        lines = [each.split(separator) for each in re.split(r"[\r\n]+", record)]
+        if kinds and all(
+            len(row) == width and all(fits(row[j]) for j, fits in kinds.items()) for row in lines
+        ):
+            return _line(text, found.start())
+        if prose < ENOUGH and _are_rows(lines, known, width, separator):
+            strays.append(found.start())
+        else:
+            prose += 1
+    return _line(text, strays[0]) if strays and len(strays) >= prose else 0
+
+
+def _line(text: str, position: int) -> int:
+    return len(re.findall(r"\r\n?|\n", text[:position])) + 1
+
+
+def _kinds(head: str, separator: str, width: int) -> dict[int, Callable[[str], bool]]:
+    """A test for each column of numbers or of a few words. Prose could pass one, so fewer than two give none."""
+    rows = [row for row, _ in split_rows(head, separator, True) if len(row) == width][1:]
+    kinds: dict[int, Callable[[str], bool]] = {}
+    for j, column in enumerate(zip(*rows, strict=True)):
+        if all(map(cells.is_number, column)):
+            kinds[j] = cells.is_number
+        elif 3 * len(set(column)) <= len(column) and not re.search(rf"[\r\n{separator}]", "".join(column)):
+            kinds[j] = set(column).__contains__
+    return kinds if len(kinds) > 1 else {}
 
 
 def _spanning(text: str, separator: str) -> Iterator[re.Match[str]]:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from fairviz.data import cells
-from fairviz.data.table import Table
+from fairviz.data.table import TWIN, Table
 
 PEOPLE = (
     "pop|population|totpop|popestimate|residents|people|persons|inhabitants|einwohner|einwohnerzahl"
@@ -28,8 +28,9 @@ NAMES = {
     "label": r"^(y|label|labels|target|class|outcome|species|gold|truth|actual|y true|ground truth)$"
     r"|\b(label|target)$|^label\b",
     "likely label": r"^(income|hired|approved|admitted|toxic|emotion|sentiment|default|survived|result)$",
-    "prediction": r"\b(preds?|predict|predicted|predictions?|probs?|probas?|probability|logits?|[yp] ?hat|ypred)\b"
-    r"|^(y )?scores?\b|\b(risk|decile) score$|^decision function$"
+    "prediction": r"\b(preds?|predict|predicted|predictions?|probs?|probas?|logits?|[yp] ?hat|ypred|oof)\b"
+    r"|\b(probabil\w+|pr[eé]di(ction|cci[oó]n|[cç][aã]o|zione)|vorhersage|wahrscheinlichkeit|voorspelling)\b"
+    r"|^(y )?scores?\b|^scored labels?$|\b(risk|decile) score$|^decision function$"
     rf"|{MODEL}.* (scores?|outputs?|out|risk|decision|margin)$",
     "attribute": r"\b(sex|gender|race|ethnicity|ethnic|age|religion|nationality|country|disability|dialect"
     r"|geschlecht|alter)\b",
@@ -39,8 +40,10 @@ NAMES = {
     "population": rf"{NO_RATE}.*\b({PEOPLE})\b",
     "weight": rf"{NO_RATE}.*\b({PEOPLE}|weight|weights|demand|households)\b",
     "name": r"\b(name|title|station|standort|description|site|place|label)\b",
-    "latitude": r"\b(lat|latitude|latitud|breitengrad|breite|latitudine|intptlat)\b",
-    "longitude": r"\b(lon|lng|long|longitude|longitud|längengrad|laengengrad|länge|longitudine|intptlong?)\b",
+    "latitude": r"\b(lat|latt?itude|latitud|breitengrad|breite|latitudine|intptlat|breedtegraad|enlem"
+    r"|широта|纬度|緯度|위도)\b",
+    "longitude": r"\b(lon|lng|long|longt?itude|longitud|längengrad|laengengrad|länge|longitudine|intptlong?"
+    r"|lengtegraad|boylam|долгота|经度|[經経]度|경도)\b",
     "x": r"^(x|easting|rechtswert|xcoord)\b(?! \d)|\bx$|^east$",
     "y": r"^(y|northing|hochwert|ycoord)\b(?! \d)|\by$|^north$",
     "address": r"\b(address|adresse|street|strasse|location|zip|zipcode|postal|postcode|geometry|geom|wkt)\b",
@@ -58,6 +61,7 @@ SPLITS = {
 @lru_cache(20_000)
 def words(name: str) -> str:
     """A name as lower-case words: TotPop90 gives tot pop 90."""
+    name = re.sub(TWIN, "", name)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)", " ", name)
     return " ".join(re.findall(r"[^\W_]+|#", cells.key(spaced)))
 

@@ -41,6 +41,7 @@ def site_coordinates(sieve: Sieve, places: Places) -> np.ndarray | None:
             return None  # other names could be other quantities, or the same in another order
         elif geographic and len(own) == 3:
             own = in_order(own[:2], "haversine")
+        table.refuse_twins(*own[:3])
     points, _ = read_coordinates(sieve, own, geographic, places.points)
     return points if points.shape[1] == len(columns) else None
 

@@ -17,6 +17,7 @@ from fairviz.errors import Answer, InputError, Question
 SAMPLE = 1_000
 WIDE = 64  # past this many columns, decimals are taken for vectors
 INDEX = "__index_level_0__"  # the column that pandas makes of an index without a name
+TWIN = r" \(column \d+\)$"  # what tells apart columns of one name
 # How a list of numbers starts when written out: [0.1, or [np.float32(0.1), or tensor([[0.1, or {0.1,
 LIST = r"^([A-Za-z_][\w.]*\(\s*\[+|\[+|\{)\s*([A-Za-z_][\w.]*\()?[-+.\d][-+.\deE]*\)?[,\s]"
 
@@ -79,19 +80,23 @@ class Table:
 
     def find(self, name: str) -> str:
         if (found := self.lookup(name)) is None:
-            if twins := [
-                each for each in self.columns if cells.key(each).startswith(f"{cells.key(name)} (column ")
-            ]:
-                raise InputError(
-                    f'{self.name} has more than one column called "{name}", and they differ. '
-                    f"Name one of {cells.quoted(twins)}."
-                )
+            self.refuse_twins(name)
             near = get_close_matches(name, self.columns, 1)
             hint = f'Did you mean "{near[0]}"? ' if near else ""
             raise InputError(
                 f'{self.name} has no column "{name}". {hint}Its columns are {cells.quoted(self.columns, 20)}.'
             )
         return found
+
+    def refuse_twins(self, *names: str) -> None:
+        """Only the user can choose between columns that share a name and differ."""
+        for name in (re.sub(TWIN, "", each) for each in names):
+            start = f"{cells.key(name)} (column "
+            if len(twins := [each for each in self.columns if cells.key(each).startswith(start)]) > 1:
+                raise InputError(
+                    f'{self.name} has more than one column called "{name}", and they differ. '
+                    f"Rename one, or name one of {cells.quoted(twins)}."
+                )
 
     def find_all(self, names: tuple[str, ...]) -> tuple[str, ...]:
         """Columns by name, where FIRST..LAST stands for a run of them."""

@@ -13,10 +13,8 @@ import pyarrow.compute as pc
 
 from fairviz.data import cells, limits, roles
 from fairviz.data.table import INDEX, Table, check_shape
-from fairviz.errors import InputError
 
 SPARK_VECTOR = ["type", "size", "indices", "values"]
-PROPOSED = ("label", "likely label", "prediction", "latitude", "longitude", "x", "y", "weight", "cost")
 
 
 def from_frame(frame: pd.DataFrame, name: str = "the table") -> Table:
@@ -73,7 +71,7 @@ def typed_table(name: str, data: pa.Table) -> Table:
     notes = (f"These columns hold no numbers, words or vectors: {cells.quoted(skipped)}.",) if skipped else ()
     return Table(
         name,
-        named_apart(name, columns, names),
+        named_apart(columns, names),
         np.arange(1, data.num_rows + 1),
         notes=notes,
         unread=tuple(skipped),
@@ -94,7 +92,7 @@ def with_pandas_index(name: str, data: pa.Table) -> Table:
     return replace(table, key=(key != INDEX and key and table.lookup(key)) or "", indexed=bool(indexes))
 
 
-def named_apart(name: str, columns: list[pa.ChunkedArray], titles: list[str]) -> pa.Table:
+def named_apart(columns: list[pa.ChunkedArray], titles: list[str]) -> pa.Table:
     """Of equal columns with one name, one is kept. Those that differ are told apart by their places."""
     kept: dict[str, list[int]] = {}
     for i, title in enumerate(titles):
@@ -102,10 +100,6 @@ def named_apart(name: str, columns: list[pa.ChunkedArray], titles: list[str]) ->
             kept[title].append(i)
     places = sorted(i for each in kept.values() for i in each)
     twins = [title for title, count in Counter(titles[i] for i in places).items() if count > 1]
-    if proposed := [title for title in twins if roles.sounds_like(title, *PROPOSED)]:
-        raise InputError(
-            f"{name} has more than one column called {cells.quoted(proposed)}, and they differ. Rename one."
-        )
     names = [f"{titles[i]} (column {i + 1})" if titles[i] in twins else titles[i] for i in places]
     return pa.table([columns[i] for i in places], names)
 

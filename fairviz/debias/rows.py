@@ -157,4 +157,10 @@ def audit_inputs(
             "Pass predicted classes; turn scores into classes with a threshold."
         )
     positive = positive_class(classes | called, pos_label)
+    if len(classes) > 2 and called <= {0, 1} and positive not in (0, 1):
+        raise InputError(
+            f"y_pred holds only 0 and 1, so as classes it would never predict {positive!r}. If 1 means "
+            f"positive, pass y_true == {positive!r} and no pos_label. If they are classes, also pass "
+            f"y_pred == {positive!r}."
+        )
     return labels == positive, predicted == positive, Z

@@ -99,7 +99,6 @@ def test_the_header_row_can_be_chosen():
     [
         ("", "is empty"),
         ("x,y\n", "no rows"),
-        ("x,y,x \n1,2,3\n", 'more than one column called "x"'),
         ("x,y\n52,5,13,4\n52,6,13,5\n", "row 2, has 4 cells for 2 columns"),
         ('x,y,name\n1,2,a\n3,4,"b\n5,6,c\n7,8,d\n', "line 3: a quote"),
     ],

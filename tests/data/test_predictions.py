@@ -65,7 +65,6 @@ def test_a_models_column_is_audited_and_is_no_feature(name):
     [
         ("risk", P),
         ("risk", (P * 9).round() + 1),
-        ("toxicity_score", P),
         ("hired_score", P * 900),
         ("gpt4", SAID),
     ],
