@@ -6,9 +6,8 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from fairviz.data import cells, limits, numerals, roles
+from fairviz.data import cells, limits, roles
 from fairviz.data.labelled_choices import Attribute
 from fairviz.data.recipe import Grouping
 from fairviz.data.sieve import Sieve
@@ -28,8 +27,9 @@ def is_binned(table: Table, attribute: Attribute) -> bool:
     if attribute.cuts is not None or attribute.keep:
         return bool(attribute.cuts)
     column, profile = attribute.column, table.profile(attribute.column)
-    if profile.kind == "text" and profile.numerals and profile.distinct > FEW:
-        return numerals.is_numeral(pa.chunked_array([table.sample[column].unique()])).sum() > FEW
+    if profile.kind == "text" and profile.distinct > FEW:
+        values = cells.categories(table.sample[column]).categories
+        return sum(cells.is_number(each) or _is_one_number(each) for each in values) > FEW
     if profile.kind != "number":
         return False
     return profile.distinct > FEW or (not profile.whole and _is_membership(table.numbers(column)))
@@ -158,6 +158,11 @@ def _is_membership(numbers: np.ndarray) -> bool:
 def _span(word: str) -> Span | None:
     """None also for "<1.000", where the mark could be a decimal or a thousand."""
     return None if re.search(r"(?<!\d)[1-9]\d{0,2}[.,]\d{3}(?!\d)", word) else span_of(word)
+
+
+def _is_one_number(word: str) -> bool:
+    """As "34 years" is, and "18-24" is not."""
+    return bool((span := _span(word)) and span.bounds[0] == span.bounds[1])
 
 
 def _numbers_and_words(

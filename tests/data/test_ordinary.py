@@ -69,6 +69,11 @@ def test_the_library_takes_no_yes_or_no_for_one_of_many_classes(kind):
     assert audit_predictions(grades, grades, sensitive_features=FRAME.sex, pos_label=4).tpr == 1
 
 
+def test_ages_with_their_unit_are_binned_as_numbers_are():
+    worded = FRAME.assign(age=FRAME.age.astype(str) + " years")
+    assert_same(load(worded, attributes=("age",)), load(FRAME, attributes=("age",)))
+
+
 def test_ids_saved_without_a_name():
     frame, X = FRAME.assign(id=FRAME.id.astype(int)), vectors()
     saved = written("v.npz", lambda file: np.savez(file, X[::-1], frame.id[::-1]))
