@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from fairviz.ui import frame, host, plotting, visitor
+from fairviz.ui import delivery, frame, host, page_script, plotting, visitor
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -14,4 +14,9 @@ def main() -> None:
     frame.show(PAGES)
 
 
-app = st.App(main, routes=[plotting.ROUTE], middleware=[Middleware(visitor.Cookie)], lifespan=host.lifespan)
+app = st.App(
+    main,
+    routes=[plotting.ROUTE, delivery.ROUTE, page_script.ROUTE],
+    middleware=[Middleware(visitor.Cookie)],
+    lifespan=host.lifespan,
+)

@@ -24,10 +24,10 @@ def free_port() -> int:
 
 @contextmanager
 def serve(
-    command: Sequence[str] = FAIRVIZ, port_flag: str = "--port", **options
+    command: Sequence[str] = FAIRVIZ, port_flag: str = "--port", port: int | None = None, **options
 ) -> Iterator[tuple[str, int]]:
     """Run a server for the length of the block. Gives its address and its process ID."""
-    port = free_port()
+    port = port or free_port()
     url = f"http://127.0.0.1:{port}"
     process = subprocess.Popen([*command, port_flag, str(port)], **({"stdout": subprocess.DEVNULL} | options))
     try:

@@ -1,8 +1,10 @@
 """`fairviz`: start the app."""
 
 import argparse
+import errno
 import os
 import socket
+import sys
 from pathlib import Path
 
 from fairviz.errors import InputError
@@ -10,6 +12,7 @@ from fairviz.errors import InputError
 PACKAGE = Path(__file__).parents[1]
 APP = PACKAGE / "_app" / "app.py" if (PACKAGE / "_app").is_dir() else PACKAGE.parent / "app.py"
 DEFAULT_PORT = 8501
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +27,34 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"--data needs a folder, and {args.data} is not one.")
     if args.port is not None and not 0 < args.port < 65536:
         raise InputError(f"--port must be from 1 to 65535, not {args.port}.")
+    if args.workshop:
+        args.port = args.port or DEFAULT_PORT
+    if args.port:  # otherwise Streamlit takes the first free one
+        _claim(LOOPBACK, args.port).close()
 
+    from fairviz.ui import stopping
+    from fairviz.ui.jobs import POOL
+
+    stopping.on_interrupt(lambda *_: sys.exit(stopping.INTERRUPTED))
+    try:
+        _serve(args)
+    finally:
+        POOL.cancel_all()
+    return 0
+
+
+def _claim(address: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((address, port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            cause = "is in use. Stop the program that holds it, perhaps another fairviz, or choose"
+        else:
+            cause = f"cannot be opened ({os.strerror(error.errno or 0)}). Choose"
+        raise InputError(f"Port {port} {cause} another with --port.") from None
+
+
+def _serve(args: argparse.Namespace) -> None:
     from streamlit.web import cli
 
     from fairviz.ui import host
@@ -33,11 +63,11 @@ def run(args: argparse.Namespace) -> int:
     os.environ[host.WORKSHOP_VARIABLE] = "1" if args.workshop else ""
     flags = ["--server.headless=true"] if args.no_browser else []
     if args.workshop:
-        flags += _open_workshop(args.port or DEFAULT_PORT)
+        with _claim(EVERYWHERE, args.port):  # so that nothing takes it while the examples are prepared
+            flags += _open_workshop(args.port)
     elif args.port:
         flags.append(f"--server.port={args.port}")
     cli.main(["run", str(APP), *flags], prog_name="fairviz", standalone_mode=False)
-    return 0
 
 
 def _open_workshop(port: int) -> list[str]:
@@ -61,10 +91,10 @@ def _open_workshop(port: int) -> list[str]:
         segno.make_qr(url).terminal(compact=True)
         say(f"Students open {url} ({name})")
     say("Anyone on the network can open it too. Press Ctrl+C to stop.")
-    names = {"localhost", "127.0.0.1", *networks, socket.gethostname(), socket.gethostname() + ".local"}
+    names = {"localhost", LOOPBACK, *networks, socket.gethostname(), socket.gethostname() + ".local"}
     return [
         f"--server.port={port}",
-        "--server.address=0.0.0.0",
+        f"--server.address={EVERYWHERE}",
         "--client.showErrorDetails=none",
         "--logger.hideWelcomeMessage=true",
         *(f"--server.allowedHosts={name}" for name in names),

@@ -2,12 +2,13 @@
 
 import os
 import secrets
+import signal
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from fairviz.ui import streamlit_internals
+from fairviz.ui import delivery, stopping, streamlit_internals
 from fairviz.ui.jobs import POOL
 
 DATA_VARIABLE = "FAIRVIZ_DATA"
@@ -33,6 +34,11 @@ def _import_ahead() -> None:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     streamlit_internals.stay_offline()
+    streamlit_internals.divert_downloads(delivery.prepare)
+    if threading.current_thread() is threading.main_thread() and callable(
+        stop := signal.getsignal(signal.SIGINT)
+    ):
+        stopping.on_interrupt(stop)  # the web server's own stop waits for every connection
     threading.Thread(target=_import_ahead, daemon=True).start()  # while the browser loads its scripts
     yield
     POOL.cancel_all()

@@ -1,8 +1,98 @@
+// Runs on every page. Streamlit drops a script in which a "less than" sign touches a letter.
+
+const ASK_EVERY = 1000; // milliseconds, and only while the connection is down
+
 // Streamlit adds a history entry for each new address, which would make Back walk through every slider move.
-history.pushState = (state, title, url) =>
-  History.prototype[new URL(url, location).pathname === location.pathname ? "replaceState" : "pushState"].call(
-    history,
-    state,
-    title,
-    url,
-  );
+function keepHistoryShort() {
+  history.pushState = (state, title, url) =>
+    History.prototype[new URL(url, location).pathname === location.pathname ? "replaceState" : "pushState"].call(
+      history,
+      state,
+      title,
+      url,
+    );
+}
+
+function banner(words) {
+  const line = Object.assign(document.createElement("p"), { className: "fv-banner", role: "alert" });
+  line.textContent = words;
+  return document.body.appendChild(line);
+}
+
+// With the address from when the connection broke: a new server may have rewritten it since.
+function reload(page) {
+  history.replaceState(history.state, "", page.address);
+  location.reload();
+}
+
+// Streamlit reconnects to a server that no longer knows the page, and leaves the old result standing.
+function reloadWhenForgotten(page) {
+  const app = document.querySelector('[data-testid="stApp"]'),
+    connected = () => app.dataset.testConnectionState === "CONNECTED";
+  let watching = false;
+  async function watch() {
+    if (watching || connected()) return;
+    watching = true;
+    page.address = location.href;
+    let notice = null;
+    for (let live = false; !live; ) {
+      await new Promise((resolve) => setTimeout(resolve, ASK_EVERY));
+      const back = connected(),
+        status = await fetch(`/status/${page.tab}`, { signal: AbortSignal.timeout(3 * ASK_EVERY) })
+          .then((response) => response.json())
+          .catch(() => null);
+      if (status && (status.run !== page.run || (back && connected() && !status.open))) return reload(page);
+      live = status && back && connected();
+      if (live) notice?.remove();
+      else notice ??= banner("This page is not live: fairviz has stopped or cannot be reached. Waiting for it…");
+      document.body.classList.toggle("fv-offline", !live);
+    }
+    watching = false;
+  }
+  new MutationObserver(watch).observe(app, { attributeFilter: ["data-test-connection-state"] });
+  watch();
+}
+
+// Streamlit checks a download by fetching all of it a second time, and shows nothing if that fails.
+function reportFailedDownloads() {
+  const plainFetch = window.fetch.bind(window);
+  window.fetch = async (address, options) => {
+    if (!String(address).startsWith("/download/")) return plainFetch(address, options);
+    const response = await plainFetch(address, { method: "HEAD" }).catch(() => Response.error());
+    if (!response.ok) {
+      const notice = banner("The download failed. Refresh the page, then press the button again.");
+      setTimeout(() => notice.remove(), 10_000);
+    }
+    return response;
+  };
+}
+
+// Streamlit ignores its shortcuts while any input has the focus, even one that has no use for the key.
+// A list of options keeps Up and Down.
+function passOnPresentersKeys() {
+  const choices = "input:is([type=checkbox], [type=radio], [type=file]), [role=radio]",
+    closedList = "input[role=combobox][aria-expanded=false]";
+  const pass = (event) => {
+    const { key, code, keyCode, repeat, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+    const arrow = key === "ArrowLeft" || key === "ArrowRight";
+    if (!(arrow ? target.matches(`${choices}, ${closedList}`) : /^\d$/.test(key) && target.matches(choices))) return;
+    if (!getComputedStyle(document.body).getPropertyValue("--fv-presenting")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    document.body.dispatchEvent(
+      new KeyboardEvent("keydown", { key, code, keyCode, repeat, bubbles: true, cancelable: true }),
+    );
+  };
+  window.addEventListener("keydown", pass, { capture: true });
+}
+
+// Called again whenever Streamlit mounts the script afresh.
+function start({ run, tab }) {
+  if (window.fairviz) return window.fairviz.run === run ? (window.fairviz.tab = tab) : reload(window.fairviz);
+  window.fairviz = { run, tab };
+  keepHistoryShort();
+  reloadWhenForgotten(window.fairviz);
+  reportFailedDownloads();
+  passOnPresentersKeys();
+}

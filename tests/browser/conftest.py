@@ -35,7 +35,7 @@ def new_page(browser):
             faults.append(f"request to {request.url}")
 
     def new_page(**options):
-        contexts.append(browser.new_context(viewport=driving.SCREEN, **options))
+        contexts.append(browser.new_context(**({"viewport": driving.SCREEN} | options)))
         contexts[-1].set_default_timeout(30_000)
         contexts[-1].on("request", note_outside)
         contexts[-1].on("weberror", lambda error: faults.append(str(error.error)))

@@ -55,16 +55,24 @@ class Editor {
     return { ...camera.inScene(px, py), snap: false };
   }
 
+  canMove(site) {
+    return Boolean(site && this.options.edit) && site.kind !== "fixed";
+  }
+
   drag(site, px, py) {
     if (!site || !this.options.edit) return false;
     this.selected = site.slot;
-    if (site.kind !== "fixed") this.held = { slot: site.slot, px, py, ...this.placeAt(px, py) };
+    if (this.canMove(site)) this.held = { slot: site.slot, px, py, ...this.placeAt(px, py) };
     return true;
   }
 
   drop() {
     if (this.held && !this.held.sent) this.request("move", this.held);
     if (this.held) this.held.sent = true;
+  }
+
+  letGo() {
+    if (!this.held?.sent) this.held = null;
   }
 
   click(site, px, py) {

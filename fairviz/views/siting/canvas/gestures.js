@@ -3,33 +3,55 @@
 function watchPointer(player) {
   const { canvas, camera } = player.picture,
     { editor } = player;
-  let press = null;
+  const presses = new Map(); // by pointer: the mouse, or each finger
+  const spread = () => {
+    const [one, other] = presses.values();
+    return { x: (one.x + other.x) / 2, y: (one.y + other.y) / 2, gap: Math.hypot(one.x - other.x, one.y - other.y) };
+  };
   canvas.onpointerdown = (event) => {
     if (event.button) return;
     canvas.setPointerCapture(event.pointerId);
     const { offsetX: x, offsetY: y } = event;
-    press = { x, y, travelled: 0, site: player.siteAt(x, y) };
+    presses.set(event.pointerId, { x, y, travelled: 0, site: player.siteAt(x, y) });
+    if (presses.size > 1) {
+      editor.letGo();
+      for (const press of presses.values()) Object.assign(press, { travelled: Infinity, site: null });
+    }
     player.tell("");
   };
-  canvas.onpointermove = ({ offsetX: x, offsetY: y }) => {
+  canvas.onpointermove = ({ offsetX: x, offsetY: y, pointerId, pointerType }) => {
+    const press = presses.get(pointerId);
     if (!press) {
       canvas.style.cursor = editor.cursor(player.siteAt(x, y));
       return player.tell(player.nameAt(x, y), x, y);
     }
-    press.travelled += Math.hypot(x - press.x, y - press.y);
-    if (press.travelled > 4 && !editor.drag(press.site, x, y)) camera.pan(x - press.x, y - press.y);
-    Object.assign(press, { x, y });
+    const [dx, dy] = [x - press.x, y - press.y],
+      before = presses.size > 1 && spread();
+    Object.assign(press, { x, y, travelled: press.travelled + Math.hypot(dx, dy) });
+    if (before) {
+      const after = spread();
+      camera.pan(after.x - before.x, after.y - before.y);
+      if (before.gap && after.gap) camera.zoomBy(after.gap / before.gap, after.x, after.y);
+    } else if (press.travelled > 4 && !editor.drag(press.site, x, y) && pointerType === "mouse") camera.pan(dx, dy);
     player.redraw();
   };
-  canvas.onpointerup = ({ offsetX: x, offsetY: y }) => {
+  canvas.onpointerup = ({ offsetX: x, offsetY: y, pointerId }) => {
+    const press = presses.get(pointerId);
     if (press) press.travelled > 4 ? editor.drop() : editor.click(press.site, x, y);
-    press = null;
+    presses.delete(pointerId);
     player.redraw();
   };
-  canvas.onpointercancel = () => {
-    press = editor.held = null;
+  canvas.onpointercancel = ({ pointerId }) => {
+    presses.delete(pointerId);
+    editor.letGo();
     player.redraw();
   };
+  // One finger scrolls the page, unless it is on a site that it can move. Two pinch and pan the map.
+  const claimTouch = (event) => {
+    const [first, second] = presses.values();
+    if (event.cancelable && (second || editor.canMove(first?.site))) event.preventDefault();
+  };
+  for (const name of ["touchstart", "touchmove"]) canvas.addEventListener(name, claimTouch, { passive: false });
   canvas.ondblclick = ({ offsetX: x, offsetY: y }) => {
     if (!editor.sketch) camera.zoomBy(2, x, y);
     player.redraw();
@@ -52,29 +74,34 @@ const SHORTCUTS = { " ": "play", ArrowLeft: "back", ArrowRight: "next", "+": "in
 
 function watchKeys(player) {
   const { root, editor, timeline, picture } = player;
-  const react = (event) => {
-    const { key } = event,
-      arrow = ARROWS[key];
-    if (editor.key(event)) return true;
-    if (event.ctrlKey || event.metaKey || event.altKey) return false;
-    if (arrow && event.shiftKey) picture.camera.pan(-40 * arrow[0], -40 * arrow[1]);
+  const play = ({ key, ctrlKey, metaKey, altKey, shiftKey }) => {
+    const arrow = ARROWS[key];
+    if (ctrlKey || metaKey || altKey) return false;
+    if (arrow && shiftKey) picture.camera.pan(-40 * arrow[0], -40 * arrow[1]);
+    else if (arrow && !timeline.last && !player.scene.options.heard?.includes("turn")) return false;
     else if (key === "Home" || key === "End") timeline.rest(key === "Home" ? 0 : timeline.last);
     else if (SHORTCUTS[key]) player.act(SHORTCUTS[key]);
     else return false;
     return true;
   };
-  const onKey = (event) => {
-    if (!root.isConnected) return document.removeEventListener("keydown", onKey);
-    const path = event.composedPath(),
-      target = path[0],
-      inside = path.includes(root);
-    const anywhere = player.scene.options.arrows && /^(ArrowLeft|ArrowRight| )$/.test(event.key);
-    const taken = inside ? "select" : "input:not([type=checkbox]), textarea, [role=slider], [role=radio]";
-    if (!(inside || anywhere) || target.matches(taken) || (event.key === " " && target.matches("button, input")))
-      return;
-    if (target.matches("button") && event.key === "Enter") return;
-    if (react(event)) event.preventDefault();
+  // A key that the map uses goes no further, or it would also turn the page of a lesson.
+  const use = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
     player.redraw();
   };
-  document.addEventListener("keydown", onKey);
+  const presses = ({ key }, target) =>
+    (key === " " && target.matches("button, input, summary")) || (key === "Enter" && target.matches("button"));
+  root.onkeydown = (event) => {
+    if (event.target.matches("select") || presses(event, event.target)) return;
+    if (editor.key(event) || play(event)) use(event);
+  };
+  const fromAnywhere = (event) => {
+    if (!root.isConnected) return document.removeEventListener("keydown", fromAnywhere);
+    if (!player.scene.options.arrows || !/^(ArrowLeft|ArrowRight| )$/.test(event.key)) return;
+    const [target] = event.composedPath();
+    if (target.matches("input, select, textarea, [role=slider]") || presses(event, target)) return;
+    if (play(event)) use(event);
+  };
+  document.addEventListener("keydown", fromAnywhere);
 }

@@ -86,7 +86,6 @@ class Player {
     if (isNew && options.autoplay && !calm()) timeline.play();
     this.root.classList.toggle("large", Boolean(options.large));
     this.picture.canvas.style.height = `${options.height}px`;
-    this.picture.canvas.style.touchAction = options.edit ? "none" : "pan-y"; // a finger drags a site, or scrolls
     this.$("input").max = scene.last;
     this.$(".view").hidden = options.controls === false;
     this.$(".transport").hidden = options.controls === false || !scene.last;
