@@ -7,25 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 import fairviz
-from benchmarks.driving import settle, turn_to
+from benchmarks.driving import settle
+from tests.browser.steps import download, finding, go, press
 
 MARKUP = "![x](http://localhost:9/x.png)<img src=x onerror=alert(1)>**b**"
-
-
-def finding(page):
-    return page.locator(".fv-finding")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-    settle(page)
-
-
-def download(page, label, folder):
-    with page.expect_download() as event:
-        page.get_by_test_id("stDownloadButton").get_by_text(label).click()
-    event.value.save_as(folder / event.value.suggested_filename)
-    return folder / event.value.suggested_filename
 
 
 def click_dot(page, chart, number):
@@ -39,11 +24,6 @@ def click_dot(page, chart, number):
     page.locator(".hovertext").wait_for()
     page.mouse.down()
     page.mouse.up()
-    settle(page)
-
-
-def go(page, name):
-    turn_to(page, "Debias", name)
     settle(page)
 
 

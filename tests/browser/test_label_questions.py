@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks.driving import settle
-from tests.browser.test_loading import figure, finding, upload
+from tests.browser.steps import figure, finding, upload
 from tests.data.samples import csv, people
 
 

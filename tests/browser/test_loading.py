@@ -7,38 +7,12 @@ from benchmarks.driving import settle
 from fairviz import InputError
 from fairviz.ui import host
 from fairviz.ui.loading import folder
+from tests.browser.steps import choose, figure, finding, upload
 from tests.data.samples import csv, npy, people, text, vectors
 
 HOMES = (
     "name;lat;lon;population\nAsh;52,51;13,41;10\nBirch;52,52;13,45;20\nCedar;95;13,42;5\nElm;52,6;13,3;7\n"
 )
-
-
-def upload(page, role, source):
-    slot = page.locator(f".st-key-slot-{role}")
-    if slot.get_by_role("button", name="Remove").count():
-        slot.get_by_role("button", name="Remove").click()
-        settle(page)
-    file = {"name": source.name, "mimeType": "application/octet-stream", "buffer": source.data}
-    slot.locator("input[type=file]").set_input_files(file)
-    expect(slot.get_by_role("button", name="Remove")).to_be_visible()
-    settle(page)
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
-    if page.get_by_role("listbox").count():  # a multiselect stays open; Escape would clear a select box
-        page.keyboard.press("Escape")
-
-
-def finding(page):
-    return page.locator(".fv-finding")
-
-
-def figure(page, name):
-    return page.locator(".fv-stat").filter(has=page.get_by_text(name, exact=True)).locator("b")
 
 
 def test_a_table_and_its_choices_outlast_pages_and_bad_input(visit):
@@ -95,7 +69,7 @@ def test_points_with_sites_from_the_shared_folder(visit, data_folder):
     expect(figure(page, "Candidate sites")).to_have_text("4")
     upload(page, "table", text("name,address\nAsh,1 Main St\n", "streets.csv"))
     expect(page.get_by_role("alert")).to_contain_text("Coordinates are needed")
-    expect(finding(page)).to_contain_text("homes.csv")
+    expect(finding(page)).to_have_text("streets.csv is not loaded yet.")
 
 
 def test_x_becomes_the_longitude_when_a_plane_is_put_on_the_earth(visit):
