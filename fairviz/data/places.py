@@ -14,6 +14,7 @@ from fairviz.data.datasets import Metric, Places, Summary
 from fairviz.data.places_arguments import places_arguments
 from fairviz.data.places_choices import OPTIONS, PlacesChoices
 from fairviz.data.readers import read_table
+from fairviz.data.same_sites import namesakes, same_sites
 from fairviz.data.sheets import reading_for
 from fairviz.data.sieve import Sieve
 from fairviz.data.source import Source, digest_of, identities
@@ -234,7 +235,15 @@ def _with_existing(places: Places, source: Source, reading: Reading, notes: list
     if places.costs is None and known.points is not None:
         _, first = np.unique(chosen, axis=0, return_index=True)
         first.sort()
-        new = first[sites.same_place(chosen[first], known.points) < 0]
+        rows = sites.same_place(chosen[first], known.points)
+        new, exact = first[rows < 0], rows[rows >= 0].tolist()
+        if new.size:  # perhaps candidates, written to fewer decimals
+            rows = same_sites(chosen[new], places, namesakes(table, places)[new], exact)
+            for at, row in zip(new[rows >= 0], rows[rows >= 0], strict=True):
+                chosen = np.where(
+                    (chosen == chosen[at]).all(axis=1, keepdims=True), known.points[row], chosen
+                )
+            new = new[rows < 0]
         merged = np.vstack([known.points, chosen[new]])
         if new.size:
             names = keys.names_of(table, keys.name_column(table) or roles.id_column(table), "existing ")

@@ -12,6 +12,7 @@ from fairviz.data.coordinates import feature_columns, in_order, map_columns, met
 from fairviz.data.datasets import Places
 from fairviz.data.keys import best_key, locate, name_column, names_of
 from fairviz.data.readers import read_table
+from fairviz.data.same_sites import same_sites
 from fairviz.data.sieve import Sieve
 from fairviz.data.source import Source
 from fairviz.data.table import Table
@@ -86,7 +87,7 @@ def other_coordinates(table: Table, columns: tuple[str, ...]) -> InputError:
 
 
 def match_sites(table: Table, places: Places) -> np.ndarray:
-    """Which of the known sites each row of a file means: by name, or else by exact coordinates."""
+    """Which of the known sites each row of a file means: by name, or else by coordinates."""
     known = known_sites(places)
     column, count = best_key(table, known.names)
     if table.n == count or (count and table.profile(column).kind == "text") or known.points is None:
@@ -103,6 +104,8 @@ def match_sites(table: Table, places: Places) -> np.ndarray:
         points = site_coordinates(sieve, places)
         keys = names_of(table, column or name_column(table))
         found = locate(keys, known.names) if points is None else same_place(points, known.points)
+        if points is not None and (rest := found < 0).any():
+            found[rest] = same_sites(points[rest], places, taken=found[~rest].tolist())
     if (found < 0).any():
         raise InputError(
             f"{table.name} names sites that are not among the candidates: {cells.quoted(keys[found < 0])}. "

@@ -149,7 +149,7 @@ class Pool:
                     job.report(job.share, job.doing)
             else:
                 job.result = result
-            job.size = weigh(job.result)
+            job.size = weigh(job.result, without=arguments)
         except InputError as error:
             job.error = type(error)(*error.args)  # without the traceback, which holds the data
         except Cancelled:

@@ -67,7 +67,7 @@ class PlanEdits:
     def with_plan(self, spots: tuple[Spot, ...], k: int, places: Places, file: str = "") -> "PlanEdits":
         """Fixed sites join it. A plan with more sites than `k` raises it."""
         edits = self.on(places)
-        spots += tuple(row for row in edits.fixed if row not in spots)
+        spots = with_existing(replace(places, fixed=edits.fixed), spots)
         plan = OwnPlan(spots, max(k, len(with_existing(places, spots))), self.method, file)
         others = replace(edits, k=plan.k).without_plan().own[-KEPT_PLANS:]
         return replace(edits, k=plan.k, own=(*others, plan), sites=sites_digest(places))

@@ -97,3 +97,16 @@ def test_bad_input_is_kept_without_its_traceback(pool):
 
     error = done(pool.submit(fail, (), ANN)).error
     assert (str(error), error.__traceback__) == ("Row 3 is wrong.", None)
+
+
+def test_results_go_with_the_last_lease_on_their_upload(pool):
+    class Lease:
+        pass
+
+    job, leases = done(pool.submit(lambda progress: 1, (), ANN)), [Lease(), Lease()]
+    pool.lease(job, leases[0])
+    pool.lease(job, leases[1])
+    for kept in (job, None):
+        leases.pop()
+        pool.drop_unleased()
+        assert pool.find(job.key) is kept

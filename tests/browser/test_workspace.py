@@ -282,7 +282,8 @@ def test_umap_is_each_visitors_own_choice(visit):
 
 def test_a_chosen_method_follows_the_budget(visit):
     page = visit("/compare")
-    choose(page, "Model shown", "Threshold only")
+    page.get_by_role("combobox", name="Model shown").fill("Threshold only")
+    page.get_by_role("option", name="Threshold only").click()
     shown = page.get_by_text("Model shown: Threshold only")
     before = shown.inner_text()
     page.get_by_role("slider", name="F1 you can give up").focus()

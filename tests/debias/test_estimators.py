@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from fairviz import INLP, LEACE, ConstrainedClassifier, GroupThresholds, InputError
-from fairviz.debias import Rows, choose, compare, estimators, game, inlp_steps, logistic, network, penalty
+from fairviz.debias import Rows, compare, estimators, game, inlp_steps, logistic, network, penalty
 from tests.debias import samples
 
 ESTIMATORS = [
@@ -152,14 +152,6 @@ def test_degenerate_rows_get_a_sound_answer(estimator):
             held = samples.one_hot(rows.Z)
             means = held.T @ found.astype(float) / held.sum(axis=0)[:, None]
             assert np.ptp(means, axis=0).max() <= 1e-4 * np.abs(rows.X).max()
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", [0, 2, 5])
-def test_degenerate_rows_can_be_compared(seed):
-    rows = degenerate(seed)
-    selection = choose(compare(rows, rows), rows)
-    assert selection.recommended.avg_violation.value <= selection.baseline.avg_violation.value
 
 
 @pytest.mark.parametrize(

@@ -119,3 +119,14 @@ def test_drawn_points_are_reported_in_full(load, homes):
     outcome = planning.make_plan(drawn, Siting(2))
     page = report(outcome).decode()
     assert not any(words in page for words in ("There is no map", "withheld", "Share it as you would"))
+
+
+def test_existing_sites_that_repeat_candidates_to_fewer_decimals_are_those(load, homes):
+    places = load(homes, candidates=EXISTING, existing=EXISTING[["lat", "lon"]].round(3).iloc[[1, 1]])
+    assert places.fixed == (1,) and sites.count_sites(places) == 2
+
+
+def test_with_travel_costs_shortened_coordinates_name_a_candidate(load, homes):
+    trips = [(home, site, 1.5 + i) for home in homes.name for i, site in enumerate(EXISTING.name)]
+    costs = pd.DataFrame(trips, columns=["origin", "destination", "minutes"])
+    assert read(load(homes, candidates=EXISTING, costs=costs), [[48.198, 11.694]]) == (1,)

@@ -74,6 +74,9 @@ def _read(lesson: Lesson, number: int, go: Callable[..., None]) -> None:
             st.button(
                 label, "onward", type="primary", on_click=go, args=onward, shortcut="Right" if keys else None
             )
+            st.button(
+                "All lessons", "page-start", type="tertiary", on_click=go, args=(0,)
+            )  # as the menu does
         layout.trail(PHASES, phase)
         words = st.container()
     guess = controls.Value(

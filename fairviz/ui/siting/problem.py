@@ -61,7 +61,13 @@ class Problem:
         self.push(replace(self.history.present, method=method))
 
     def fix(self, rows: tuple[int, ...]) -> None:
-        self.push(self.edits.with_fixed(rows, self.given))
+        """The visitor's plan stays if it holds these sites, even to fewer decimals."""
+        edits, plan = self.edits.with_fixed(rows, self.given), self.edits.shown()
+        if plan and len(planning.with_existing(replace(self.given, fixed=rows), plan.spots)) == len(
+            plan.spots
+        ):
+            edits = edits.with_plan(plan.spots, plan.k, self.given, plan.file)
+        self.push(edits)
 
     def upload(self, source: Source) -> None:
         """An uploaded plan brings its own k."""

@@ -123,7 +123,7 @@ def take_home(
         downloads.append(Download("Points (CSV)", DRAWN_FILE, lambda: plans.points_csv(outcome)))
     more = ["--compare"] * (len(scored) > 1) + ["--sweep"] * bool(sweep)
     takehome.show(outcome.command(*more, *([f"--describe={column}"] if column else [])), downloads)
-    if places.example is None:
+    if places.may_be_people:
         about = (
             "Otherwise the report draws only squares of at least five points, and neither names "
             "nor pinpoints a site on one of them. "
