@@ -1,7 +1,11 @@
 // Keeps one Plotly plot alive and updates it in place, once it is on the screen.
-const loading = new Promise((resolve, reject) => {
-  const script = Object.assign(document.createElement("script"), { src: "plotly.min.js", onerror: reject });
+const loading = new Promise(function load(resolve) {
+  const script = Object.assign(document.createElement("script"), { src: "plotly.min.js" });
   script.onload = () => resolve(window.Plotly);
+  script.onerror = () => {
+    script.remove();
+    setTimeout(load, 2000, resolve); // the connection may come back
+  };
   document.head.append(script);
 });
 

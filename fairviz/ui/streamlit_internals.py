@@ -65,7 +65,7 @@ def divert_downloads(prepare: Callable[[Callable[[], Any], str, Mapping[str, str
         leaving[file_id] = manager._deferred_callables.get(file_id)
         drop(manager, file_id)
         with suppress(RuntimeError):  # the server has stopped
-            loop.call_soon_threadsafe(loop.call_later, BUTTON_SECONDS, leaving.pop, file_id, None)
+            loop.call_soon_threadsafe(lambda: loop.call_later(BUTTON_SECONDS, leaving.pop, file_id, None))
 
     async def handle(_: DeferredFileHandler, request: Any, session: str) -> BackendOperationResponse:
         server: Any = runtime.get_instance()

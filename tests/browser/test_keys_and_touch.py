@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import settle
+from fairviz.views.siting.player import script
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 
@@ -153,3 +154,26 @@ def test_a_finger_on_a_site_drags_it(visit):
     expect(page.locator(".fv-finding")).to_contain_text("Your plan")
     assert scrolled(page) == 0
     assert player(page, "p.scene.options.edit.undo")
+
+
+def test_quick_clicks_are_kept_and_a_drawings_history_comes_from_python(new_page):
+    page = new_page()
+    page.add_script_tag(content=script())
+    sent = page.evaluate(
+        """() => {
+            const sent = [], camera = { inScene: (x, y) => ({ x, y }) };
+            const player = { scene: { sites: [] }, picture: { camera } };
+            player.send = (name, { points, action }) => sent.push(action ?? points.map(([x]) => x));
+            const editor = new Editor(player), click = (x) => editor.click(null, x, 0);
+            const answer = (xs, revision, redo) => {
+                player.scene.options = { sketch: { points: xs.map((x) => [x, 0]), undo: true, redo, revision } };
+                editor.load(true);
+            };
+            answer([], 0), click(1), click(2), answer([1], 1), click(3), answer([1, 2, 3], 2);
+            editor.key({ key: "y", ctrlKey: true });
+            editor.key({ key: "z", ctrlKey: true }), answer([1, 2], 3, true);
+            editor.key({ key: "Z", ctrlKey: true, shiftKey: true }), answer([], 4), click(4);
+            return sent;
+        }"""
+    )
+    assert sent == [[1], [1, 2], [1, 2, 3], "undo", "redo", [4]]

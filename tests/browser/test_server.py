@@ -5,6 +5,8 @@ import os
 import signal
 import socket
 import subprocess
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -66,6 +68,13 @@ def test_a_dropped_connection_is_shown_and_mended_in_place(server, new_page):
     assert page.evaluate("window.old")
 
 
+def test_charts_appear_although_their_script_was_lost_on_the_way(server, new_page):
+    page = new_page()
+    page.route("**/plotly.min.js", lambda route: route.abort(), times=1)
+    page.goto(f"{server}/plans?example=georgia&k=3")
+    expect(page.locator(".js-plotly-plot").first).to_be_visible()
+
+
 @pytest.mark.parametrize("flags", [[], ["--workshop"]])
 def test_a_port_in_use_is_refused_before_anything_else(flags):
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -77,20 +86,42 @@ def test_a_port_in_use_is_refused_before_anything_else(flags):
 
 @posix
 @pytest.mark.parametrize(
-    "address", ["/lessons", "/compare?example=adult&seed=5", "/plans?example=georgia&k=9&method=exact"]
+    ("address", "button"), [("/lessons", "Start lesson 1"), ("/compare?example=adult&seed=5", "Stop")]
 )
-def test_ctrl_c_is_quiet_with_a_page_open_and_work_under_way(address, new_page, tmp_path):
+def test_ctrl_c_is_quiet_with_a_page_open_and_work_under_way(address, button, new_page, tmp_path):
     log = tmp_path / "errors.txt"
     with log.open("w") as errors, driving.serve(stderr=errors, start_new_session=True) as (url, pid):
         page = new_page()
         page.goto(url + address)
-        expect(
-            page.get_by_role("button", name="Stop" if "?" in address else "Start lesson 1")
-        ).to_be_visible()
-        page.wait_for_timeout(1500)
+        expect(page.get_by_role("button", name=button)).to_be_visible()
         before = log.read_text()
         assert interrupt(pid) == 130
     assert log.read_text() == before
+
+
+@posix
+@pytest.mark.parametrize("heartbeat", ["lambda: progress(0, '')", "lambda: time.sleep(600)"])
+def test_ctrl_c_ends_a_jobs_process_even_if_the_job_does_not_listen(heartbeat, tmp_path):
+    program = f"""if True:
+        import sys, time
+        from fairviz import cli, parallel
+        from fairviz.ui.jobs import POOL, Owner
+
+        def work(progress):
+            with parallel.killable({heartbeat}) as call:
+                call(exec, "import time; print('working', flush=True); time.sleep(600)")
+
+        POOL.submit(work, (), Owner("", "", ""))
+        sys.exit(cli.main())
+    """
+    said, log = tmp_path / "said.txt", tmp_path / "errors.txt"
+    with said.open("w") as output, log.open("w") as errors:
+        command = [sys.executable, "-c", program, "--no-browser"]
+        with driving.serve(command, stdout=output, stderr=errors, start_new_session=True) as (_, pid):
+            while "working" not in said.read_text() and not log.read_text():
+                time.sleep(0.1)
+            assert interrupt(pid) == 130
+    assert log.read_text() == ""
 
 
 @posix
