@@ -34,6 +34,7 @@ def button(page, name):
 
 
 def download(page, name):
+    page.wait_for_timeout(150)  # Chromium drops the eleventh download within a second
     with page.expect_download() as started:
         button(page, name).click()
     return started.value
