@@ -46,7 +46,7 @@ def show(folder: Path) -> None:
 def _corner() -> None:
     workspace = session.workspace()
     st.session_state.present = workspace.presenting
-    with st.container(key="presenting", horizontal=True, gap=None, vertical_alignment="center"):
+    with st.container(key="presenting", horizontal=True, gap="small", vertical_alignment="center"):
         saving.menu()
         st.toggle(
             "Present", key="present", on_change=_present, help="Large type, fewer controls, arrow keys."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
 
-from fairviz.ui import plotting
+from fairviz.ui import plotting, session
 from fairviz.views.terms import Stat
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def presenting() -> bool:
-    return bool(st.session_state.get("present"))
+    return session.workspace().presenting
 
 
 def page(name: str) -> Any:

@@ -87,6 +87,14 @@ function passOnPresentersKeys() {
   window.addEventListener("keydown", pass, { capture: true });
 }
 
+// Streamlit keeps the address as it is when the menu names the page that is open. A page may have a start to go to.
+function letMenuLeadToStart() {
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest("a[href]")?.pathname === location.pathname)
+      setTimeout(() => document.querySelector(".st-key-page-start button")?.click());
+  });
+}
+
 // Called again whenever Streamlit mounts the script afresh.
 function start({ run, tab }) {
   if (window.fairviz) return window.fairviz.run === run ? (window.fairviz.tab = tab) : reload(window.fairviz);
@@ -95,4 +103,5 @@ function start({ run, tab }) {
   reloadWhenForgotten(window.fairviz);
   reportFailedDownloads();
   passOnPresentersKeys();
+  letMenuLeadToStart();
 }

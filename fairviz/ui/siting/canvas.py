@@ -17,7 +17,7 @@ Listeners = Mapping[str, Callable[[dict[str, Any]], None]]
 def show(scene: Scene, key: str, listeners: Listeners | None = None, **options: Any) -> None:
     """A listener is called before the next run with what the player sent under its name.
 
-    The player sends `step` {beat}, `turn` {by}, `edit` {action, slot, x, y, snap} and `sketch` {points}.
+    The player sends `step` {clock}, `turn` {by}, `edit` {action, slot, x, y, snap} and `sketch` {points}.
     """
     listeners = listeners or {}
 

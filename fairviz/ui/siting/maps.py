@@ -1,5 +1,6 @@
 """A plan on the page: played from the start, or finished with its audit."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -40,7 +41,10 @@ def play(
     state, start = st.session_state, (story, st.session_state.get("opened"))
     if key not in state or state.get(f"{key}.start", (None,))[0] != start:
         state[f"{key}.start"] = start, {"step": step, "autoplay": autoplay and not position.is_set}
-    heard = {"step": lambda message: position.set(round(float(message["beat"]) + 1, 2)), **(listeners or {})}
+    heard = {
+        "step": lambda message: position.set(math.floor(100 * float(message["clock"])) / 100 + 1),
+        **(listeners or {}),
+    }
     canvas.show(scene, key, heard, **state[f"{key}.start"][1], **options)
 
 

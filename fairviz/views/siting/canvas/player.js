@@ -51,7 +51,7 @@ class Player {
     this.editor = new Editor(this);
     this.timeline = new Timeline(
       () => this.redraw(),
-      (beat) => this.send("step", { beat }),
+      (clock) => this.send("step", { clock }),
     );
     root.onclick = ({ target }) => {
       const { act, edit } = target.closest("button")?.dataset ?? {};

@@ -41,7 +41,7 @@ class Timeline {
 
   rest(clock) {
     this.seek(clock);
-    this.rested(this.beat);
+    this.rested(this.clock);
   }
 
   step(direction) {
