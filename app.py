@@ -5,7 +5,8 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from fairviz.ui import delivery, frame, host, page_script, plotting, visitor
+from fairviz.ui import frame, page_script, plotting
+from fairviz.ui.server import delivery, host, visitor
 
 PAGES = Path(__file__).parent / "pages"
 

@@ -17,7 +17,7 @@ from torch import nn
 from benchmarks.debias_data import HATE_ATTRIBUTES, hate_speech_table, split
 from benchmarks.debias_quality import table
 from fairviz.debias import BUDGETS, FAMILIES, METHODS, Choice, Comparison, Rows, choose, compare
-from fairviz.debias.features import DEVICE
+from fairviz.debias.training.features import DEVICE
 
 # F1, maximum and average violation at the 5% budget, and then at 10%.
 PAPER = {

@@ -17,7 +17,7 @@ from benchmarks.debias_growth import cost
 from benchmarks.timing import Row, best_of
 from fairviz.debias import (
     INLP,
-    Figures,
+    Metrics,
     Rows,
     Splits,
     audit_predictions,
@@ -125,7 +125,7 @@ def _reduction(X: np.ndarray, y: np.ndarray, Z: pd.DataFrame, dev_X: np.ndarray,
     return model.fit(X, y.astype(int), sensitive_features=Z).predict(dev_X, random_state=0).astype(bool)
 
 
-def _frontier(models: list[Figures], baseline: Figures) -> float:
+def _frontier(models: list[Metrics], baseline: Metrics) -> float:
     floors = (1 - FRONTIER_BUDGETS) * baseline.f1
     return float(np.mean([min(m.avg_violation for m in [baseline, *models] if m.f1 >= f1) for f1 in floors]))
 

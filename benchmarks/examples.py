@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fairviz.data.outlines import BUNDLED
+from fairviz.data.places.outlines import BUNDLED
 
 ISLANDS = ["AS", "FJ", "NC", "NU", "TK", "TO", "TV", "VU", "WF", "WS"]
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fairviz.debias import audit, find_groups
+from fairviz.debias import audit_groups, find_groups
 
 RUNS = 1_000
 SHARES = {"a": [0.6, 0.3, 0.08, 0.012, 0.005, 0.003], "b": [0.5, 0.5], "c": [0.8, 0.18, 0.02]}
@@ -21,7 +21,7 @@ def accused(rows_each: np.ndarray, rate: float, rng: np.random.Generator) -> boo
     Z = pd.DataFrame({name: rng.choice(len(p), people, p=p)[who] for name, p in SHARES.items()})
     found = rng.random(len(who)) < rng.beta(rate, 1 - rate, people)[who]
     groups = find_groups(Z, people=who)
-    return audit(np.ones(len(who), bool), found, groups, seed=int(rng.integers(2**31))).findings > 0
+    return audit_groups(np.ones(len(who), bool), found, groups, seed=int(rng.integers(2**31))).findings > 0
 
 
 if __name__ == "__main__":

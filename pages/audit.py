@@ -4,8 +4,9 @@ import streamlit as st
 
 from fairviz.studies.debiasing import auditing, replay
 from fairviz.studies.debiasing.settings import AuditSettings
-from fairviz.ui import controls, datasets, layout, running
+from fairviz.ui import controls, datasets, layout
 from fairviz.ui.debiasing import details, downloads, pictures, thresholds
+from fairviz.ui.jobs import running
 from fairviz.views.debiasing import reports, sentences
 
 QUESTION = "Whom does this model fail, and could that be chance?"

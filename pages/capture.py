@@ -5,8 +5,9 @@ import streamlit as st
 from fairviz.studies.settings import Option
 from fairviz.studies.siting.comparing import baseline
 from fairviz.studies.siting.settings import METHODS, Siting
-from fairviz.ui import controls, datasets, layout, running
-from fairviz.ui.siting import Problem, canvas, maps, sections, sidebar, sketchpad
+from fairviz.ui import controls, datasets, layout
+from fairviz.ui.jobs import running
+from fairviz.ui.siting import ProblemState, canvas, maps, sections, sidebar, sketchpad
 from fairviz.views.siting import sentences, tables
 from fairviz.views.siting.scene import Look, blank_pad
 from fairviz.workspace.inputs import DRAWN
@@ -25,7 +26,7 @@ if pad and datasets.in_use(inputs) is None:
     with st.columns(COLUMNS)[0]:
         canvas.show(blank_pad(), "story", height=HEIGHT, **pad)
     running.halt()
-problem = Problem(datasets.needed(inputs))
+problem = ProblemState(datasets.needed(inputs))
 problem.follow_link(with_plan=False)
 places = problem.places
 sidebar.k(problem)

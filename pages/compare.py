@@ -4,9 +4,10 @@ import streamlit as st
 
 from fairviz.studies.debiasing import comparing, replay, verdicts
 from fairviz.studies.debiasing.settings import CompareSettings
-from fairviz.ui import controls, datasets, layout, running
+from fairviz.ui import controls, datasets, layout
 from fairviz.ui.debiasing import choosing, details, downloads, pictures
-from fairviz.views.debiasing import comparison, reports, sentences
+from fairviz.ui.jobs import running
+from fairviz.views.debiasing import recommendation, reports, sentences
 
 QUESTION = "Which method is best for the accuracy I can give up?"
 
@@ -24,10 +25,10 @@ verdict = running.compute(
 )
 
 if number == swept.number(selection.recommended):
-    layout.headline(QUESTION, comparison.finding(selection), comparison.detail(selection))
+    layout.headline(QUESTION, recommendation.finding(selection), recommendation.detail(selection))
 else:
     layout.headline(
-        QUESTION, sentences.lead(verdict)[0], f"You opened this model. {comparison.finding(selection)}"
+        QUESTION, sentences.lead(verdict)[0], f"You opened this model. {recommendation.finding(selection)}"
     )
 left, right = st.columns(2, gap="small")
 with left:
@@ -35,11 +36,11 @@ with left:
         "Accuracy against fairness", "Each mark is a model: up and right is better. Click one to open it."
     )
     layout.chart(
-        comparison.frontier(swept, settings.budget, number), "frontier", on_click=choosing.opener(swept)
+        recommendation.frontier(swept, settings.budget, number), "frontier", on_click=choosing.opener(swept)
     )
 with right:
     pictures.gaps(verdict, most=12, title=f"{verdict.name}, on {verdict.split}")
-layout.stats(comparison.stats(selection, swept.models[number], verdict))
+layout.stats(recommendation.stats(selection, swept.models[number], verdict))
 pictures.cautions(data, verdict)
 
 details.tabs(

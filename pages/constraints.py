@@ -5,8 +5,9 @@ import streamlit as st
 from fairviz.studies.debiasing import replay, training
 from fairviz.studies.debiasing.settings import ConstraintSettings
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, datasets, layout, running
+from fairviz.ui import controls, datasets, layout
 from fairviz.ui.debiasing import details, downloads, pictures, stepping
+from fairviz.ui.jobs import running
 from fairviz.views.debiasing import reports, sentences, trend_charts
 
 SWITCH = Option(True, "Constraints on", "Off shows the same classifier trained for accuracy alone.")

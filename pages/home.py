@@ -3,7 +3,8 @@
 import streamlit as st
 
 from fairviz import data
-from fairviz.ui import layout, running, siting
+from fairviz.ui import layout, siting
+from fairviz.ui.jobs import running
 from fairviz.ui.siting import canvas
 from fairviz.views.siting import stories
 

@@ -6,8 +6,9 @@ import streamlit as st
 
 from fairviz.studies.debiasing import erasing, replay
 from fairviz.studies.debiasing.settings import InlpSettings
-from fairviz.ui import controls, datasets, layout, running
+from fairviz.ui import controls, datasets, layout
 from fairviz.ui.debiasing import details, downloads, pictures, stepping
+from fairviz.ui.jobs import running
 from fairviz.views.debiasing import group_charts, reports, sentences, trend_charts
 
 data = datasets.labelled().for_training

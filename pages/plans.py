@@ -2,14 +2,15 @@ import streamlit as st
 
 from fairviz.studies.siting.comparing import rivals
 from fairviz.studies.siting.planning import at_factor
-from fairviz.ui import datasets, layout, running
-from fairviz.ui.siting import Editor, Problem, sections, sidebar
+from fairviz.ui import datasets, layout
+from fairviz.ui.jobs import running
+from fairviz.ui.siting import Editor, ProblemState, sections, sidebar
 from fairviz.views.siting import charts, stories, tables
 from fairviz.views.siting.scene import Look
 
 QUESTION = "Which plan is both fair and cheap? What if I move this site?"
 
-problem = Problem(datasets.places())
+problem = ProblemState(datasets.places())
 problem.follow_link(with_plan=True)
 places, own = problem.given, problem.edits.shown()
 sidebar.k(problem)

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from fairviz.data import formats
+from fairviz.data.files import formats
 from fairviz.ui import datasets, layout
 from fairviz.ui.loading import overview, places_form, status
 from fairviz.ui.loading.slots import slot

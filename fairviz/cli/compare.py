@@ -9,7 +9,7 @@ from fairviz.cli import labelled_inputs, options, output, results
 from fairviz.debias import BUDGETS, Choice
 from fairviz.studies.debiasing import comparing, replay
 from fairviz.studies.debiasing.settings import CompareSettings
-from fairviz.views.debiasing import comparison, reports
+from fairviz.views.debiasing import recommendation, reports
 
 INTERVALS = ("f1", "tpr", "fpr", "avg_violation", "max_violation", "cut", "margin")
 
@@ -44,9 +44,9 @@ def run(args: argparse.Namespace) -> int:
         rows = {"baseline": _row(swept, selection.baseline), "selected": selected}
         output.say_json(data.summary, rows | {"model": number, "command": command})
     else:
-        output.say(f"{comparison.finding(selection)}\n{comparison.detail(selection)}")
-        numbers = [swept.number(each) for each in comparison.ordered(selection)]
-        output.say_table(comparison.table(selection, brief=True).text().assign(Model=numbers))
+        output.say(f"{recommendation.finding(selection)}\n{recommendation.detail(selection)}")
+        numbers = [swept.number(each) for each in recommendation.ordered(selection)]
+        output.say_table(recommendation.table(selection, brief=True).text().assign(Model=numbers))
         results.say(data, verdict)
     results.write(
         args, data, verdict, lambda: reports.of_comparison(data, swept, selection, number, verdict, command)

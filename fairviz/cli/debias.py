@@ -11,7 +11,7 @@ import pandas as pd
 
 from fairviz.cli import labelled_inputs, options, output, results
 from fairviz.data import Labelled
-from fairviz.debias import Step
+from fairviz.debias import InlpStep
 from fairviz.errors import InputError
 from fairviz.studies.debiasing import erasing, replay, training
 from fairviz.studies.debiasing.settings import SLACK, ConstraintSettings, InlpSettings
@@ -113,7 +113,7 @@ def _inlp(args: argparse.Namespace, data: Labelled) -> Result:
     )
 
 
-def _refuse_useless_output(last: Step, chosen: bool) -> None:
+def _refuse_useless_output(last: InlpStep, chosen: bool) -> None:
     if last.rank == 0:
         raise InputError(
             f"After {last.step} steps nothing is left of the features, so there is nothing worth saving. "

@@ -6,7 +6,7 @@ from typing import Any
 
 from fairviz import data
 from fairviz.data.choices import DECIMAL_MARKS
-from fairviz.data.words import split_names
+from fairviz.data.name_lists import split_names
 from fairviz.errors import InputError
 
 NAMES: dict[str, Any] = {"type": split_names, "metavar": "A,B"}

@@ -7,9 +7,9 @@ from typing import Any
 from fairviz import data
 from fairviz.cli.inputs import NAMES, add_file, add_reading, given, is_example, source_at
 from fairviz.data.choices import Reading
-from fairviz.data.examples import LABELLED_EXAMPLES
-from fairviz.data.labelled_choices import Attribute, LabelledChoices
-from fairviz.data.words import split_names
+from fairviz.data.examples.catalogue import LABELLED_EXAMPLES
+from fairviz.data.labelled.choices import Attribute, LabelledChoices
+from fairviz.data.name_lists import split_names
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from fairviz import data
 from fairviz.cli.inputs import NAMES, add_file, add_reading, given, is_example, source_at
-from fairviz.data.examples import PLACES_EXAMPLES
-from fairviz.data.places_choices import METRICS, OPTIONS, PlacesChoices
-from fairviz.data.words import split_names
+from fairviz.data.examples.catalogue import PLACES_EXAMPLES
+from fairviz.data.name_lists import split_names
+from fairviz.data.places.choices import METRICS, OPTIONS, PlacesChoices
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 

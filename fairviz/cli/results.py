@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from fairviz.cli import inputs, labelled_inputs, options, output
 from fairviz.data import Encoded, Labelled
-from fairviz.debias import Audit, Figures, Model
+from fairviz.debias import Audit, Metrics, Model
 from fairviz.errors import InputError
 from fairviz.store import exports, files
 from fairviz.store.models import SavedModel
@@ -77,7 +77,7 @@ def write(args: argparse.Namespace, data: Labelled, verdict: Verdict, report: Ca
         write_rows(args, data, verdict.name, verdict.model)
 
 
-def figures(of: Figures) -> dict[str, Any]:
+def figures(of: Metrics) -> dict[str, Any]:
     names = ("f1", "tpr", "fpr", "selection_rate", "avg_violation", "max_violation", "near_constant")
     return {name: getattr(of, name) for name in names}
 

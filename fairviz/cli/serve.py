@@ -32,8 +32,8 @@ def run(args: argparse.Namespace) -> int:
     if args.port:  # otherwise Streamlit takes the first free one
         _claim(LOOPBACK, args.port).close()
 
-    from fairviz.ui import stopping
-    from fairviz.ui.jobs import POOL
+    from fairviz.ui.jobs.pool import POOL
+    from fairviz.ui.server import stopping
 
     stopping.on_interrupt(lambda *_: sys.exit(stopping.INTERRUPTED))
     try:
@@ -57,7 +57,7 @@ def _claim(address: str, port: int) -> socket.socket:
 def _serve(args: argparse.Namespace) -> None:
     from streamlit.web import cli
 
-    from fairviz.ui import host
+    from fairviz.ui.server import host
 
     os.environ[host.DATA_VARIABLE] = str(args.data.resolve()) if args.data else ""
     os.environ[host.WORKSHOP_VARIABLE] = "1" if args.workshop else ""
@@ -75,7 +75,7 @@ def _open_workshop(port: int) -> list[str]:
     import segno
 
     from fairviz.cli.output import progress, say
-    from fairviz.ui.warming import warm
+    from fairviz.ui.server.warming import warm
 
     say("Preparing the examples and lessons.")
     warm(progress())

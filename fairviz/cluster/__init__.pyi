@@ -1,6 +1,8 @@
-from .complaints import coalition_at as coalition_at
-from .complaints import complaint_shares as complaint_shares
-from .complaints import nearest_miss as nearest_miss
+from .audit.complaints import coalition_at as coalition_at
+from .audit.complaints import complaint_shares as complaint_shares
+from .audit.complaints import nearest_miss as nearest_miss
+from .audit.evaluation import audit_clustering as audit_clustering
+from .audit.evaluation import evaluate as evaluate
 from .estimators import ExpandingApprovals as ExpandingApprovals
 from .estimators import GreedyCapture as GreedyCapture
 from .estimators import KMedian as KMedian
@@ -10,14 +12,12 @@ from .estimators import ProportionalClustering as ProportionalClustering
 from .estimators import ProportionalKMedian as ProportionalKMedian
 from .metrics import EARTH_RADIUS_KM as EARTH_RADIUS_KM
 from .metrics import METRICS as METRICS
-from .plans import audit_clustering as audit_clustering
-from .plans import evaluate as evaluate
 from .problem import Problem as Problem
-from .results import Audit as Audit
 from .results import CaptureHistory as CaptureHistory
 from .results import Coalition as Coalition
 from .results import Opening as Opening
 from .results import Plan as Plan
+from .results import PlanAudit as PlanAudit
 from .results import Sample as Sample
 from .results import Swap as Swap
 from .results import SwapHistory as SwapHistory

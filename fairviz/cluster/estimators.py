@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fairviz.cluster.labels import names_of
-from fairviz.cluster.metrics import Space
-from fairviz.cluster.plans import assign, nearest
+from fairviz.cluster.audit.evaluation import assign, nearest
+from fairviz.cluster.frames import names_of
+from fairviz.cluster.metrics import Geometry
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.solving import solve
 from fairviz.errors import InputError
@@ -110,7 +110,7 @@ class _Siting(ClusterMixin, BaseEstimator):
             return nearest(costs.T[self.cluster_centers_], len(costs))[0]
         centers = self._columns.as_given(self.cluster_centers_)  # turned back, as the points are read
         points = self._columns.read(X, "points", centers)
-        space = Space.around(self.metric, points, centers)
+        space = Geometry.around(self.metric, points, centers)
         return assign(space, space.embed(centers), space.embed(points))[0]
 
     def _check_features(self, X: ArrayLike, reset: bool) -> None:

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fairviz.cluster import checks, labels, rules
-from fairviz.cluster.metrics import METRICS, Space
+from fairviz.cluster import checks, frames, rules
+from fairviz.cluster.metrics import METRICS, Geometry
 from fairviz.errors import InputError
 
 Rows = Sequence[int] | np.ndarray
@@ -27,12 +27,12 @@ class Instance:
         if metric not in METRICS:
             raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
         self.metric = metric
-        self.columns = labels.Columns.of(points, metric)
+        self.columns = frames.Columns.of(points, metric)
         self.points = self.columns.read(points, "points")
         self.n_points = len(self.points)
-        self.weights = labels.weights(weights, points, self.n_points)
+        self.weights = frames.weights(weights, points, self.n_points)
         self.candidates: np.ndarray | None = None
-        self.space: Space | None = None
+        self.space: Geometry | None = None
         if metric == "precomputed":
             if candidates is not None:
                 raise InputError("A cost matrix has its candidates as columns: leave `candidates` out.")
@@ -48,8 +48,8 @@ class Instance:
                 if candidates is None
                 else self.columns.read(candidates, "candidates", self.points)
             )
-            self.site_labels = labels.index_of(points if own else candidates)
-            self.space = Space.around(metric, self.points, self.candidates)
+            self.site_labels = frames.index_of(points if own else candidates)
+            self.space = Geometry.around(metric, self.points, self.candidates)
             self.embedded = self.space.embed(self.points)
             self.embedded_sites = self.embedded if own else self.space.embed(self.candidates)
             extent = max(max(each.max(), -each.min()) for each in (self.points, self.candidates))
@@ -72,7 +72,7 @@ class Instance:
 
     def rows_of(self, sites: ArrayLike, name: str) -> np.ndarray:
         """The rows of the candidates that a user lists, by number or by label."""
-        rows = labels.sites(sites, name, self.n_candidates, self.site_labels, costs=self.space is None)
+        rows = frames.sites(sites, name, self.n_candidates, self.site_labels, costs=self.space is None)
         return checks.no_mask(rows, name, self.n_candidates)
 
     def check_k(self, k: int) -> int:

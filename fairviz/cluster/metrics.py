@@ -11,7 +11,7 @@ FEW_AXES = 3
 
 
 @dataclass(frozen=True)
-class Space:
+class Geometry:
     """A metric as straight lines between embedded points.
 
     Places become unit vectors, whose chords order them as great circles do. Other coordinates are divided
@@ -22,7 +22,7 @@ class Space:
     unit: float
 
     @classmethod
-    def around(cls, metric: str, *coordinates: np.ndarray) -> "Space":
+    def around(cls, metric: str, *coordinates: np.ndarray) -> "Geometry":
         if metric == "haversine":
             return cls(metric, EARTH_RADIUS_KM)
         largest = max(max(each.max(), -each.min()) for each in coordinates)

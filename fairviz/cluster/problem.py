@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from fairviz.cluster.instance import Instance
 from fairviz.cluster.metrics import FEW_AXES
-from fairviz.cluster.search import Scan
+from fairviz.cluster.search.scan import Scan
 from fairviz.progress import Progress, silent
 
 KEPT_PAIRS = 2500**2
@@ -74,12 +74,12 @@ def _search_for(problem: Instance, progress: Progress) -> Scan:
         return Scan(problem, keep=True)
     if axes <= FEW_AXES:
         progress(0.0, PREPARING)
-        from fairviz.cluster.tree import Tree
+        from fairviz.cluster.search.tree import Tree
 
         return Tree(problem, problem.space)
     if problem.metric == "manhattan":
         return Scan(problem)
-    from fairviz.cluster.tiles import Tiles
+    from fairviz.cluster.search.tiles import Tiles
 
     progress(0.0, PREPARING)
     return Tiles(problem, problem.space)

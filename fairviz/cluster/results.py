@@ -18,7 +18,7 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
-class Audit:
+class PlanAudit:
     """The least factor `rho`, at least 1, at which no entitled set blocks a plan.
 
     `candidate` is the lowest row of the candidates that reaches rho, and `coalition` lists every point of
@@ -87,7 +87,7 @@ class SwapHistory:
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class Solution:
     """What an algorithm hands over to be measured: rows of the candidates, and how it came by them."""
 
     centers: list[int]
@@ -115,7 +115,7 @@ class Plan:
     mean_distance: float  # weighted, over the served points; NaN if nobody is served
     worst_distance: float  # over the served points of positive weight; NaN if nobody is served
     unserved_weight: float
-    audit: Audit
+    audit: PlanAudit
     history: CaptureHistory | SwapHistory | None = None
     proved: bool | None = None  # exact method: whether no plan has a lower rho
     lp_value: float | None = None  # LP method: no plan that meets the target rho costs less

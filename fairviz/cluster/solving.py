@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from fairviz.cluster import checks, limits, sampling
-from fairviz.cluster.approvals import expanding_approvals
-from fairviz.cluster.auditing import describe
-from fairviz.cluster.greedy import greedy_capture, replay
-from fairviz.cluster.kmedian import kmedian
-from fairviz.cluster.layout import Layout
-from fairviz.cluster.local import local_capture, random_start
-from fairviz.cluster.plans import measure
+from fairviz.cluster import checks, limits
+from fairviz.cluster.audit import sampling
+from fairviz.cluster.audit.blocking import describe
+from fairviz.cluster.audit.evaluation import measure
+from fairviz.cluster.methods.approvals import expanding_approvals
+from fairviz.cluster.methods.greedy import greedy_capture, replay
+from fairviz.cluster.methods.kmedian import kmedian
+from fairviz.cluster.methods.local import local_capture, random_start
+from fairviz.cluster.methods.local_search.open_centers import OpenCenters
+from fairviz.cluster.methods.proportional import proportional
 from fairviz.cluster.problem import Problem
-from fairviz.cluster.proportional import proportional
-from fairviz.cluster.results import Choice, Plan, Swap, SwapHistory
+from fairviz.cluster.results import Plan, Solution, Swap, SwapHistory
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part, silent
 
@@ -58,7 +59,7 @@ def solve(
     choosing, auditing = part(progress, 0, 0.9), part(progress, 0.9, 1)
 
     if method == "kmeans":
-        from fairviz.cluster.kmeans import kmeans
+        from fairviz.cluster.methods.kmeans import kmeans
 
         return measure(problem, method, kmeans(working, k, rng, choosing), k, sample, delta, seed, auditing)
     choice = _choose(working, k, method, fill, target_rho, time_limit, rng, choosing)
@@ -86,7 +87,7 @@ def _choose(
     time_limit: float,
     rng: np.random.Generator,
     progress: Progress,
-) -> Choice:
+) -> Solution:
     match method:
         case "greedy":
             return greedy_capture(problem, k, fill, progress)
@@ -95,16 +96,16 @@ def _choose(
         case "approvals":
             return expanding_approvals(problem, k, progress)
         case "kmedian":
-            return Choice(kmedian(problem, k, rng, progress))
+            return Solution(kmedian(problem, k, rng, progress))
         case "lp":
-            from fairviz.cluster.lp import lp_rounding
+            from fairviz.cluster.methods.lp import lp_rounding
 
             return lp_rounding(problem, k, target_rho, fill, progress)
         case "exact":
-            from fairviz.cluster.exact import minimum_rho
+            from fairviz.cluster.methods.exact import minimum_rho
 
             return minimum_rho(problem, k, time_limit, rng, progress)
-    return Choice(proportional(problem, k, rng, progress))
+    return Solution(proportional(problem, k, rng, progress))
 
 
 def _rising(progress: Progress) -> Progress:
@@ -122,12 +123,12 @@ def _rising(progress: Progress) -> Progress:
 def _in_full(problem: Problem, history: SwapHistory, rows: np.ndarray, k: int) -> SwapHistory:
     """Swaps made on a sample, with the rows and coalitions of the whole. Their factors stay the sample's."""
     start = rows[list(history.start)].tolist()
-    layout, swaps = Layout(problem, start), []
+    current, swaps = OpenCenters(problem, start), []
     for swap in history.swaps:
         opened, closed = int(rows[swap.opened]), int(rows[swap.closed])
-        audit = describe(problem, layout.present, k, swap.rho, opened)
+        audit = describe(problem, current.present, k, swap.rho, opened)
         swaps.append(
             Swap(opened, closed, len(audit.coalition), audit.coalition_weight, swap.rho, swap.rho_after)
         )
-        layout.swap(layout.centers.index(closed), opened)
+        current.swap(current.centers.index(closed), opened)
     return SwapHistory(tuple(start), tuple(swaps))

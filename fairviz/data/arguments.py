@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from fairviz.data.choices import Reading
-from fairviz.data.table import Table
-from fairviz.data.words import join_names
+from fairviz.data.name_lists import join_names
+from fairviz.data.tables.table import Table
 
 
 def file_and_reading(table: Table, reading: Reading) -> list[str]:

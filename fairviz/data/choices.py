@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from fairviz.data.recipe import with_tuples
+from fairviz.data.labelled.features.encoding import with_tuples
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 

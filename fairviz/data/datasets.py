@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairviz.data.cache import Cache
-from fairviz.data.recipe import Encoding
+from fairviz.data.labelled.features.encoding import Encoding
 from fairviz.errors import InputError
 
 Metric = Literal["euclidean", "manhattan", "haversine", "precomputed"]

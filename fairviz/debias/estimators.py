@@ -21,12 +21,13 @@ from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from fairviz.debias.constrained import constrained_grid
-from fairviz.debias.features import array, standardise
 from fairviz.debias.groups import Family, Value, find_groups, value_codes
-from fairviz.debias.inlp import Projector
-from fairviz.debias.leace import erasure
-from fairviz.debias.logistic import fit_baseline, warn_unconverged
+from fairviz.debias.methods.constrained import constrained_grid
+from fairviz.debias.methods.constrained_results import SLACKS, Head
+from fairviz.debias.methods.inlp import Projector
+from fairviz.debias.methods.inlp_results import Variant
+from fairviz.debias.methods.leace import erasure
+from fairviz.debias.methods.thresholds import fit_group_thresholds
 from fairviz.debias.model import Eraser
 from fairviz.debias.rows import (
     Rows,
@@ -37,9 +38,8 @@ from fairviz.debias.rows import (
     same_length,
     same_order,
 )
-from fairviz.debias.slacks import SLACKS, Head
-from fairviz.debias.steps import Variant
-from fairviz.debias.thresholds import fit_group_thresholds
+from fairviz.debias.training.features import array, standardise
+from fairviz.debias.training.logistic import fit_baseline, warn_unconverged
 from fairviz.errors import InputError
 
 _FLOATS = [np.float64, np.float32]

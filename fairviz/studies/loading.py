@@ -8,8 +8,8 @@ import pandas as pd
 
 from fairviz import data
 from fairviz.data import Attribute, Labelled, LabelledChoices, Places, Source
-from fairviz.data.attributes import is_binned
-from fairviz.data.labels import is_measured
+from fairviz.data.labelled.attributes import is_binned
+from fairviz.data.labelled.target import is_measured
 from fairviz.errors import InputError
 from fairviz.progress import Progress, part
 

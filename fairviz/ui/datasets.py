@@ -8,7 +8,8 @@ import streamlit as st
 from fairviz import data
 from fairviz.data import Labelled, Places
 from fairviz.errors import InputError
-from fairviz.ui import controls, layout, link, running, session
+from fairviz.ui import controls, layout, link, session
+from fairviz.ui.jobs import running
 from fairviz.ui.loading import status
 from fairviz.workspace.inputs import DRAWN, EXAMPLES, OWN, Inputs, Kind
 from fairviz.workspace.state import as_drawing

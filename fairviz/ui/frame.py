@@ -5,7 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from fairviz.ui import layout, link, page_script, running, saving, session
+from fairviz.ui import layout, link, page_script, saving, session
+from fairviz.ui.jobs import running
 
 SECTIONS = {
     "": {"home": "Home", "lessons": "Lessons"},

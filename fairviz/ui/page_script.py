@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from fairviz.ui import host, visitor
+from fairviz.ui.server import host, visitor
 
 SCRIPT = files("fairviz.ui").joinpath("page.js").read_text(encoding="utf-8")
 

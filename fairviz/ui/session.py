@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import streamlit as st
 from cachetools import TTLCache
 
-from fairviz.ui import host, visitor
-from fairviz.ui.memory import weigh
+from fairviz.ui.jobs.memory import weigh
+from fairviz.ui.server import host, visitor
 from fairviz.workspace.inputs import OWN, Absence
 from fairviz.workspace.state import Workspace
 

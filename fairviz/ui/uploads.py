@@ -7,7 +7,8 @@ import streamlit as st
 
 from fairviz.data import Source
 from fairviz.errors import InputError
-from fairviz.ui import layout, streamlit_internals
+from fairviz.ui import layout
+from fairviz.ui.server import streamlit_internals
 
 
 def take(label: str, name: str, use: Callable[[Source], Any], **options: Any) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from fairviz.data import LABELLED_EXAMPLES, PLACES_EXAMPLES, LabelledChoices, PlacesChoices, Source
-from fairviz.data.places_choices import COST_ANSWERS
+from fairviz.data.places.choices import COST_ANSWERS
 from fairviz.errors import Answer
 from fairviz.studies.loading import Survey
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from fairviz.data import Places
-from fairviz.data.source import digest_of
+from fairviz.data.files.source import digest_of
 from fairviz.studies.siting.planning import with_existing
 from fairviz.studies.siting.settings import Siting
 from fairviz.studies.siting.sites import Spot, count_sites

@@ -8,19 +8,8 @@ from plotly.graph_objects import Figure
 
 from fairviz import data
 from fairviz.studies.debiasing import auditing, comparing, embedding, erasing, training
-from fairviz.studies.debiasing.settings import (
-    AuditSettings,
-    ConstraintSettings,
-    InlpSettings,
-)
-from fairviz.views.debiasing import (
-    comparison,
-    group_charts,
-    point_charts,
-    tables,
-    trend_charts,
-    words,
-)
+from fairviz.studies.debiasing.settings import AuditSettings, ConstraintSettings, InlpSettings
+from fairviz.views.debiasing import group_charts, point_charts, recommendation, tables, trend_charts, words
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +42,8 @@ def test_every_figure_is_valid_plotly(rows, stages, swept):
         trend_charts.inlp(stages, 1, 10),
         trend_charts.slacks(grid, tight, columns=2),
         point_charts.before_and_after(embedding.plane(rows, last.model, "pca"), rows.Z["sex"]),
-        comparison.frontier(swept, 0.05, 3),
-        comparison.variants(swept),
+        recommendation.frontier(swept, 0.05, 3),
+        recommendation.variants(swept),
     ]
     for figure in figures:
         assert Figure(figure.to_dict()).data

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fairviz.errors import InputError
-from fairviz.ui.jobs import JOBS_PER_BROWSER, Cancelled, Owner, Pool, key_of
+from fairviz.ui.jobs.pool import JOBS_PER_BROWSER, Cancelled, Owner, Pool, key_of
 
 ANN, BOB = Owner("ann", "page", "tab 1"), Owner("bob", "page", "tab 2")
 

@@ -25,7 +25,7 @@ def judged(counts, negatives_called=0.1):
         np.r_[found, np.arange(100) < 100 * negatives_called],
     )
     groups = debias.find_groups(pd.DataFrame({"g": [*names, *names[-1:].repeat(100)]}))
-    return Verdict("It", "all", np.arange(len(y)), called, debias.audit(y, called, groups))
+    return Verdict("It", "all", np.arange(len(y)), called, debias.audit_groups(y, called, groups))
 
 
 def test_the_worst_are_ranked_by_evidence_of_harm():
@@ -50,7 +50,9 @@ def test_no_all_clear_is_given_that_a_check_of_single_attributes_would_take_back
     for _ in range(60):
         Z, y = pd.DataFrame(rng.integers(2, size=(600, 4)), columns=list("abcd")), np.ones(600, bool)
         called = rng.random(600) < 0.5 + 0.1 * Z.a.to_numpy()
-        singles, every = (debias.audit(y, called, debias.find_groups(Z, each)) for each in ("indep", "gerry"))
+        singles, every = (
+            debias.audit_groups(y, called, debias.find_groups(Z, each)) for each in ("indep", "gerry")
+        )
         said = " ".join(sentences.lead(Verdict("It", "all", np.arange(600), called, every)))
         if singles.findings:
             assert not re.search("No attribute alone|no gap beyond|misses no group", said)

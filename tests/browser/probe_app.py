@@ -7,7 +7,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from fairviz.errors import InputError
-from fairviz.ui import delivery, host, page_script, streamlit_internals, visitor
+from fairviz.ui import page_script
+from fairviz.ui.server import delivery, host, streamlit_internals, visitor
 
 delivery.FILE_SECONDS = streamlit_internals.BUTTON_SECONDS = 3
 TABS = []

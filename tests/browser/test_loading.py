@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import settle
 from fairviz import InputError
-from fairviz.ui import host
 from fairviz.ui.loading import folder
+from fairviz.ui.server import host
 from tests.browser.steps import choose, figure, finding, upload
 from tests.data.samples import csv, npy, people, text, vectors
 

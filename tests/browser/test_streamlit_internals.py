@@ -15,7 +15,7 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from benchmarks import driving
 from benchmarks.visitors import Visitor
-from fairviz.ui import streamlit_internals
+from fairviz.ui.server import streamlit_internals
 
 HERE = Path(__file__).parent
 

@@ -1,6 +1,7 @@
 import pytest
 
-from fairviz.cluster import kdtree, problem, search, tiles
+from fairviz.cluster import problem
+from fairviz.cluster.search import kdtree, scan, tiles
 
 PATHS = {
     "matrix": ("euclidean", 2),
@@ -21,7 +22,7 @@ PATHS = {
 def fast_paths(monkeypatch):
     """Send even tiny problems down the paths for large ones, through deep trees and two stages."""
     monkeypatch.setattr(problem, "KEPT_PAIRS", 0)
-    monkeypatch.setattr(search, "SEEDS", 3)
+    monkeypatch.setattr(scan, "SEEDS", 3)
     monkeypatch.setattr(kdtree, "LEAF", 3)
     monkeypatch.setattr(tiles, "FEW", 0)
     monkeypatch.setattr(tiles, "POINTS", 20)

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from fairviz.cluster import Problem, evaluate, exact, solve
+from fairviz.cluster import Problem, evaluate, solve
+from fairviz.cluster.methods import exact
 from fairviz.errors import InputError
 from tests.cluster.brute import Instance, instance
 
@@ -67,7 +68,7 @@ def test_lp_rounds_half_open_sites():
 
 @pytest.mark.parametrize("k", [5, 6, 7, 9])
 def test_rounding_opens_at_most_k_of_more_kept_points_and_a_neighbour_of_the_rest(k):
-    from fairviz.cluster.lp import _round
+    from fairviz.cluster.methods.lp import _round
 
     for seed in range(20):
         problem = Problem(np.random.default_rng(seed).random((10, 2)))

@@ -124,7 +124,7 @@ def test_a_small_plan_loads_no_heavy_library():
 def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
     from numba.core.caching import CacheImpl
 
-    from fairviz.cluster.compiling import compiled
+    from fairviz.cluster.search.compiling import compiled
 
     monkeypatch.setattr(CacheImpl, "_locator_classes", [])
     assert compiled()(lambda x: x + 1)(1) == 2

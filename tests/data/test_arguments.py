@@ -132,6 +132,6 @@ def test_help_and_the_default_examples_load_no_reader():
         import sys, fairviz.cli.inputs, fairviz.data as data
         assert "numpy" not in sys.modules
         data.labelled_example(), data.places_example()
-        assert not {"sklearn", "chardet", "clevercsv", "fairviz.data.readers"} & set(sys.modules)
+        assert not {"sklearn", "chardet", "clevercsv", "fairviz.data.files.readers"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", code], check=True, cwd=inputs.__file__.rsplit("fairviz", 1)[0])

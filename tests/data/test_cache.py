@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 from fairviz import data
-from fairviz.data import Reading, Source, limits, read_table, text
+from fairviz.data import Reading, Source, limits, read_table
+from fairviz.data.labelled.features import text
 from fairviz.studies.siting import planning, sites
 from fairviz.studies.siting.settings import Siting
-from fairviz.ui.memory import weigh
+from fairviz.ui.jobs.memory import weigh
 
 
 @pytest.fixture(autouse=True)

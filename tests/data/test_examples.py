@@ -7,7 +7,7 @@ import fairviz
 from fairviz import InputError
 from fairviz.cluster import Problem, solve
 from fairviz.data import labelled_example, places_example
-from fairviz.data.outlines import BUNDLED
+from fairviz.data.places.outlines import BUNDLED
 from fairviz.debias import Rows, fit_baseline, inlp_steps
 
 

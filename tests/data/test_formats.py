@@ -10,7 +10,8 @@ import safetensors.numpy
 import xlwt
 
 from fairviz import InputError
-from fairviz.data import Reading, Source, blocks, read_table, read_vectors
+from fairviz.data import Reading, Source, read_table, read_vectors
+from fairviz.data.files import blocks
 from tests.data.samples import assert_same, csv, load, npy, people, reasons, text, vectors, written
 
 FRAME, X = people(), vectors()

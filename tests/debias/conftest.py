@@ -1,6 +1,6 @@
 import pytest
 
-from fairviz.debias import compare
+from fairviz.debias import compare_methods
 from tests.debias import samples
 
 
@@ -11,4 +11,4 @@ def data():
 
 @pytest.fixture(scope="session")
 def comparison(data):
-    return compare(data.train, data.dev)
+    return compare_methods(data.train, data.dev)

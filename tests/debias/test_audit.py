@@ -107,7 +107,7 @@ def test_an_id_column_is_refused_by_name():
 def test_audits_and_result_types_load_neither_torch_nor_scikit_learn():
     script = (
         "import sys, fairviz; fairviz.audit_predictions([0, 1], [0, 1], ['a', 'b']).table;"
-        "from fairviz.debias import Comparison, Grid, Model, Step, changes, choose;"
+        "from fairviz.debias import Comparison, Grid, Model, InlpStep, changes, choose;"
         "print({'torch', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

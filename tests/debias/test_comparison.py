@@ -7,7 +7,7 @@ import torch
 from sklearn.metrics import f1_score
 
 from fairviz import InputError
-from fairviz.debias import FAMILIES, METHODS, Model, choose, compare
+from fairviz.debias import FAMILIES, METHODS, Model, choose, compare_methods
 from tests.debias import samples
 from tests.debias.test_estimators import degenerate
 
@@ -156,7 +156,7 @@ def test_progress_can_cancel_from_inside_a_task(data):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        compare(data.train.take(np.arange(300)), data.dev, progress=progress)
+        compare_methods(data.train.take(np.arange(300)), data.dev, progress=progress)
     assert max(seen) < 0.6
     assert torch.get_num_threads() == threads
 
@@ -165,7 +165,7 @@ def test_progress_can_cancel_from_inside_a_task(data):
 @pytest.mark.parametrize("seed", [0, 2, 5])
 def test_on_degenerate_rows_every_model_has_the_figures_claimed_for_it(seed):
     rows = degenerate(seed)
-    comparison = compare(rows, rows)
+    comparison = compare_methods(rows, rows)
     assert {each.method for each in comparison.candidates} >= {"constrained", "penalty", "thresholds"}
     for each in (comparison.baseline, *comparison.candidates):
         scores, predicted = each.model.scores(rows.X), each.model.predict(rows.X, rows.Z)

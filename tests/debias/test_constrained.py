@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from fairviz import GroupThresholds, InputError
-from fairviz.debias import Rows, choose, compare, constrained_grid, fit_baseline, fit_group_thresholds
+from fairviz.debias import Rows, choose, compare_methods, constrained_grid, fit_baseline, fit_group_thresholds
 from tests.debias import samples
 
 
@@ -137,6 +137,6 @@ def test_a_category_that_only_held_out_rows_have_gets_the_common_threshold():
     train, dev = rows.take(np.arange(200)), rows.take(np.arange(200, 300))
     model = fit_group_thresholds(fit_baseline(train), train)
     assert model.thresholds(dev.Z)[-1] == model.threshold
-    comparison = compare(train, dev, inlp_steps=1)
+    comparison = compare_methods(train, dev, inlp_steps=1)
     assert any(each.model.needs_attributes for each in comparison.candidates)
     assert choose(comparison, dev).recommended

@@ -16,7 +16,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from fairviz import INLP, LEACE, ConstrainedClassifier, GroupThresholds, InputError
-from fairviz.debias import Rows, compare, estimators, game, inlp_steps, logistic, network, penalty
+from fairviz.debias import Rows, compare_methods, estimators, inlp_steps
+from fairviz.debias.methods import penalty
+from fairviz.debias.training import game, logistic, network
 from tests.debias import samples
 
 ESTIMATORS = [
@@ -286,9 +288,9 @@ def test_comparisons_at_once_leave_every_threads_count_alone():
 
             def start_another(share, _):
                 if share > 0.5 and not later:
-                    later.append(pool.submit(compare, rows, rows, inlp_steps=1))
+                    later.append(pool.submit(compare_methods, rows, rows, inlp_steps=1))
 
-            pool.submit(compare, rows, rows, 0, start_another, 1).result()
+            pool.submit(compare_methods, rows, rows, 0, start_another, 1).result()
             later[0].result()
         assert torch.get_num_threads() == in_a_new_thread(torch.get_num_threads) == 3
     finally:

@@ -6,8 +6,8 @@ import pytest
 from scipy.stats import binom, hypergeom
 
 from fairviz import InputError, audit_predictions
-from fairviz.debias import audit, changes, find_groups
-from fairviz.debias.selection import bootstrap
+from fairviz.debias import audit_groups, changes, find_groups
+from fairviz.debias.compare.selection import bootstrap
 
 
 def lopsided(n, rng):
@@ -49,7 +49,9 @@ def test_a_fair_model_is_accused_one_time_in_twenty(rate):
     rng = np.random.default_rng(1)
     Z = lopsided(3000, rng)
     groups, y = find_groups(Z.mask(rng.random(Z.shape) < 0.02)), np.ones(3000, bool)
-    assert one_in_twenty([audit(y, rng.random(3000) < rate, groups, seed=s).findings > 0 for s in range(300)])
+    assert one_in_twenty(
+        [audit_groups(y, rng.random(3000) < rate, groups, seed=s).findings > 0 for s in range(300)]
+    )
 
 
 def test_tiny_groups_do_not_hide_a_large_one():
@@ -98,8 +100,8 @@ def test_people_are_reshuffled_whole(kind):
     for seed in range(120):
         predicted, Z, who = repeated(kind, rng)
         y = np.ones(len(who), bool)
-        alarms.append(audit(y, predicted, find_groups(Z, people=who), seed=seed).findings > 0)
-        naive += [audit(y, predicted, find_groups(Z)).findings > 0] if seed < 20 else []
+        alarms.append(audit_groups(y, predicted, find_groups(Z, people=who), seed=seed).findings > 0)
+        naive += [audit_groups(y, predicted, find_groups(Z)).findings > 0] if seed < 20 else []
     assert np.mean(alarms) < 0.11 and np.mean(naive) > 0.4
 
 
@@ -110,7 +112,7 @@ def test_copying_every_row_adds_no_certainty():
     before |= (Z[0] == 1).to_numpy() & (rng.random(900) < 0.5)
     who = np.repeat(np.arange(900), 9)
     once, often = find_groups(Z), find_groups(Z.iloc[who], people=who)
-    one, many = audit(y, before, once).table, audit(y[who], before[who], often).table
+    one, many = audit_groups(y, before, once).table, audit_groups(y[who], before[who], often).table
     assert one.finding.any() and many.finding.tolist() == one.finding.tolist()
     assert many.band.tolist() == pytest.approx(one.band.tolist(), rel=0.15)
     assert many.low.tolist() == pytest.approx(one.low.tolist())
@@ -136,5 +138,7 @@ def test_people_must_match_the_rows():
 @pytest.mark.parametrize(("found", "cells"), [(32, 4), (20, 1)])
 def test_people_who_are_all_alike_show_nothing_by_chance(found, cells):
     who = np.repeat(np.arange(32), 8)
-    result = audit(np.ones(256, bool), who < found, find_groups(pd.DataFrame({"a": who % cells}), people=who))
+    result = audit_groups(
+        np.ones(256, bool), who < found, find_groups(pd.DataFrame({"a": who % cells}), people=who)
+    )
     assert (result.chance_average, result.findings) == (0, 0)

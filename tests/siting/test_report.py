@@ -11,8 +11,8 @@ from fairviz.studies.siting.comparing import compare
 from fairviz.studies.siting.planning import audit_plan, make_plan
 from fairviz.studies.siting.settings import METHODS, SOLVERS, Siting
 from fairviz.studies.siting.sites import with_fixed
-from fairviz.views.siting.ground import ground_of
 from fairviz.views.siting.marks import Cells
+from fairviz.views.siting.projection import projection_of
 from fairviz.views.siting.report import report
 
 
@@ -27,7 +27,7 @@ def assert_private(outcome, unpack, **more):
     """Search all of a report for anyone's name or place. Returns its text and its scene."""
     places, content = outcome.places, report(outcome, **more)
     text, packed = read(content)
-    scene, people = unpack(packed), ground_of(places).points
+    scene, people = unpack(packed), projection_of(places).points
     assert b"Resident" not in content + packed and b"castle" not in content + packed
     if places.points is not None:
         pairs = np.array(re.findall(r"(\d+\.\d+), ?(\d+\.\d+)", text), float).reshape(-1, 1, 2)
@@ -87,7 +87,7 @@ def test_public_sites_stay_exact_beside_private_ones(load, homes, unpack):
         places = load(homes, **{role: halls})
         text, scene = assert_private(make_plan(places, Siting(k)), unpack)
         drawn = {each["name"]: [each["x"], each["y"]] for each in scene["sites"]}
-        assert [drawn["Town hall"], drawn["Mill"]] == ground_of(places).sites[-2:].tolist()
+        assert [drawn["Town hall"], drawn["Mill"]] == projection_of(places).sites[-2:].tolist()
         assert "Town hall" in text and ("exact place are withheld" in text) == (role == "existing")
     copied = load(homes, candidates=homes[:20])
     assert "withheld for 3 of the 3" in assert_private(make_plan(copied, Siting(3)), unpack)[0]
@@ -108,7 +108,7 @@ def test_moving_a_hermit_changes_nothing_on_the_map(load, homes):
 
 def test_one_heavy_row_is_not_a_crowd(load):
     places = load({"x": [0] * 5 + [9], "y": [0] * 6, "population": [1] * 5 + [5000]})
-    assert Cells(places, ground_of(places)).cell.tolist() == [0] * 5 + [-1]
+    assert Cells(places, projection_of(places)).cell.tolist() == [0] * 5 + [-1]
 
 
 def test_individuals_are_shown_when_asked_for_and_stay_text(load, homes, unpack):

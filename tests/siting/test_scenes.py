@@ -5,7 +5,7 @@ from fairviz.data import clicked_places, places_example
 from fairviz.studies.siting.planning import audit_plan, make_plan
 from fairviz.studies.siting.settings import Siting
 from fairviz.views.siting import stories
-from fairviz.views.siting.ground import ground_of, spot_at
+from fairviz.views.siting.projection import projection_of, spot_at
 
 
 def open_at(scene, beat):
@@ -60,14 +60,14 @@ def test_nothing_is_measured_on_a_projection_or_beside_travel_costs(load, roads)
 
 def test_the_map_is_not_cut_at_the_180th_meridian():
     places = places_example("pacific")
-    ground = ground_of(places)
-    assert np.ptp(places.points[:, 1]) > 350 > 40 > np.ptp(ground.points[:, 0])
-    assert ground.restore(ground.points) == pytest.approx(places.points, abs=1e-5)
+    projection = projection_of(places)
+    assert np.ptp(places.points[:, 1]) > 350 > 40 > np.ptp(projection.points[:, 0])
+    assert projection.restore(projection.points) == pytest.approx(places.points, abs=1e-5)
 
 
 def test_a_dragged_site_takes_the_nearest_free_candidate(load):
     places = load({"x": [0, 9], "y": [0, 0]}, candidates={"x": [1, 2, 8], "y": [1, 1, 1]})
-    x, y = ground_of(places).sites[0]
+    x, y = projection_of(places).sites[0]
     assert [spot_at(places, x, y, False, taken) for taken in ((), (0,))] == [0, 1]
 
 

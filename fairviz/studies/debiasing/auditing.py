@@ -52,7 +52,7 @@ def audit(
     )
     predictions, people = scored.called(threshold), None if data.people is None else data.people[rows]
     groups = debias.find_groups(data.Z.iloc[rows], settings.groups, people)
-    result = debias.audit(data.y[rows], predictions, groups, settings.rate)
+    result = debias.audit_groups(data.y[rows], predictions, groups, settings.rate)
     return Verdict(
         name,
         split,
@@ -73,7 +73,7 @@ def dealt_at_random(
     for _ in range(deals):
         predictions = verdict.predictions.copy()
         predictions[y] = random.permutation(predictions[y])
-        result = debias.audit(y, predictions, verdict.audit.groups)
+        result = debias.audit_groups(y, predictions, verdict.audit.groups)
         dealt.append(Verdict("A fair model", verdict.split, verdict.rows, predictions, result))
     return dealt
 
@@ -82,7 +82,7 @@ def on_fewer_rows(data: Labelled, verdict: Verdict, size: int, progress: Progres
     """The same audit on a random `size` of its rows."""
     kept = np.sort(np.random.default_rng(0).permutation(len(verdict.rows))[:size])
     rows, predictions = verdict.rows[kept], verdict.predictions[kept]
-    result = debias.audit(data.y[rows], predictions, verdict.audit.groups.take(kept))
+    result = debias.audit_groups(data.y[rows], predictions, verdict.audit.groups.take(kept))
     return replace(verdict, rows=rows, predictions=predictions, audit=result)
 
 

@@ -38,7 +38,7 @@ def name(candidate: Candidate) -> str:
 
 def sweep(data: Labelled, seed: int, progress: Progress = silent) -> Sweep:
     train, dev = verdicts.split(data, "train"), verdicts.split(data, "dev")
-    return Sweep(f"{data.digest} {seed}", seed, debias.compare(train, dev, seed, progress))
+    return Sweep(f"{data.digest} {seed}", seed, debias.compare_methods(train, dev, seed, progress))
 
 
 def select(data: Labelled, swept: Sweep, budget: float, progress: Progress = silent) -> Selection:

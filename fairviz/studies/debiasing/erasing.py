@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairviz import debias
 from fairviz.data import Labelled
-from fairviz.debias import Key, Step
+from fairviz.debias import InlpStep, Key
 from fairviz.progress import Progress, silent
 from fairviz.studies.debiasing import embedding, verdicts
 from fairviz.studies.debiasing.settings import InlpSettings
@@ -30,15 +30,15 @@ class Collapse:
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
-    step: Step
+class InlpStage:
+    step: InlpStep
     verdict: Verdict
     collapse: Collapse | None  # None at step 0
 
 
 def inlp(
     data: Labelled, settings: InlpSettings, progress: Progress = silent, choose_steps: bool = False
-) -> Iterator[Stage]:
+) -> Iterator[InlpStage]:
     """With `choose_steps`, the number in the settings gives way to INLP's own rule for stopping."""
     train, dev = verdicts.split(data, "train"), verdicts.split(data, "dev")
     drawn = dev.take(embedding.sample(dev.Z, DRAWN))
@@ -54,14 +54,14 @@ def inlp(
     )
     first = next(steps)
     base = Verdict(verdicts.BASELINE, "dev", data.dev, first.predictions, first.audit, first.model)
-    yield Stage(first, base, None)
+    yield InlpStage(first, base, None)
     for step in steps:
         name = f"INLP step {step.step} ({settings.variant}, {settings.groups.upper()})"
         verdict = verdicts.against(base, data, name, step.model, step.predictions, step.audit)
-        yield Stage(step, verdict, _collapse(step, drawn))
+        yield InlpStage(step, verdict, _collapse(step, drawn))
 
 
-def ruin(stages: Sequence[Stage]) -> str | None:
+def ruin(stages: Sequence[InlpStage]) -> str | None:
     """A warning, if the last of the stages has gone too far."""
     if not (ruined := stages[-1].step.ruined):
         return None
@@ -72,7 +72,7 @@ def ruin(stages: Sequence[Stage]) -> str | None:
     return f"{ruined} {advice}"
 
 
-def _collapse(step: Step, rows: debias.Rows) -> Collapse:
+def _collapse(step: InlpStep, rows: debias.Rows) -> Collapse:
     model, direction = step.model, step.removed[0]
     before = (rows.X - model.mean) @ direction
     after = (model.transform(rows.X) - model.mean) @ direction

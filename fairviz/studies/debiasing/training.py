@@ -12,15 +12,15 @@ from fairviz.studies.debiasing.verdicts import Verdict
 
 
 @dataclass(frozen=True, eq=False)
-class Tightened:
+class SlackModel:
     fit: Constrained
     verdict: Verdict
 
 
 @dataclass(frozen=True, eq=False)
 class Slacks:
-    off: Tightened
-    on: dict[float, Tightened]  # loosest first
+    off: SlackModel
+    on: dict[float, SlackModel]  # loosest first
 
 
 def constraints(
@@ -44,8 +44,8 @@ def constraints(
     for fit in grid.results:
         name = f"The model with slack {fit.slack:g} ({settings.groups.upper()})"
         verdict = verdicts.against(base, data, name, fit.model, fit.dev_predictions, fit.dev_audit)
-        on[fit.slack] = Tightened(fit, verdict)
-    return Slacks(Tightened(off, base), on)
+        on[fit.slack] = SlackModel(fit, verdict)
+    return Slacks(SlackModel(off, base), on)
 
 
 def leace(data: Labelled, groups: Family, progress: Progress = silent) -> Verdict:

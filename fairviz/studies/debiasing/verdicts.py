@@ -62,7 +62,7 @@ def judge(data: Labelled, name: str, model: Model, on: str, base: Verdict | None
     """Run a model on the dev or test rows, and audit it over GERRY."""
     rows = split(data, on)
     predictions = model.predict(rows.X, rows.Z)
-    audit = debias.audit(rows.y, predictions, base.audit.groups if base else rows.groups)
+    audit = debias.audit_groups(rows.y, predictions, base.audit.groups if base else rows.groups)
     if base:
         return against(base, data, name, model, predictions, audit)
     return Verdict(name, on, getattr(data, on), predictions, audit, model)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairviz import cluster
 from fairviz.cluster import SwapHistory, rules
-from fairviz.cluster.plans import nearest
+from fairviz.cluster.audit.evaluation import nearest
 from fairviz.data import Places
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent

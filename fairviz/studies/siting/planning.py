@@ -7,9 +7,9 @@ import numpy as np
 from fairviz import cluster, data
 from fairviz.cluster import Coalition, Plan
 from fairviz.data import Places, Reading, Source
-from fairviz.data.same_sites import namesakes
-from fairviz.data.sites import known_sites, read_sites
-from fairviz.data.source import digest_of
+from fairviz.data.files.source import digest_of
+from fairviz.data.places.same_sites import namesakes
+from fairviz.data.places.sites import known_sites, read_sites
 from fairviz.progress import Progress, part, silent
 from fairviz.studies.settings import command
 from fairviz.studies.siting.settings import METHODS, Siting

@@ -8,8 +8,8 @@ import numpy as np
 from fairviz import data
 from fairviz.cluster import Problem
 from fairviz.data import Places, Source
-from fairviz.data.same_sites import same_sites
-from fairviz.data.source import digest_of
+from fairviz.data.files.source import digest_of
+from fairviz.data.places.same_sites import same_sites
 from fairviz.errors import InputError
 
 Spot = int | tuple[float, ...]

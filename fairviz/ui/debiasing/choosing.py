@@ -10,8 +10,9 @@ from fairviz.studies.debiasing import comparing
 from fairviz.studies.debiasing.comparing import Sweep
 from fairviz.studies.debiasing.settings import FAMILIES, FAMILIES_HELP
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, layout, running
-from fairviz.views.debiasing import comparison
+from fairviz.ui import controls, layout
+from fairviz.ui.jobs import running
+from fairviz.views.debiasing import recommendation
 
 RECOMMENDED = "recommended"
 
@@ -20,7 +21,7 @@ def invite(question: str, data: Labelled, seed: int) -> None:
     """Until there is a result: what will run, then its progress. Only an example starts unasked."""
     layout.headline(
         question,
-        f"Try {len(comparison.EXPLAINED)} methods on {data.name}, and choose among them fairly.",
+        f"Try {len(recommendation.EXPLAINED)} methods on {data.name}, and choose among them fairly.",
         f"Each learns from {len(data.train):,} training rows. The best is chosen on {len(data.dev):,} dev rows and "
         f"only then measured on {len(data.test):,} test rows. You can leave this page while it runs.",
     )
@@ -38,7 +39,7 @@ def model(swept: Sweep, selection: Selection) -> int | None:
 
     A method's best is kept as the method, so that it follows the budget. Any other model stays itself.
     """
-    best = {_kind(each.candidate): swept.number(each) for each in comparison.ordered(selection)}
+    best = {_kind(each.candidate): swept.number(each) for each in recommendation.ordered(selection)}
     kinds = {number: kind for kind, number in best.items()}
     names = {kind: comparing.name(swept.models[number]) for kind, number in best.items()}
     value = _opened(swept)
@@ -80,7 +81,7 @@ def table(selection: Selection) -> None:
         "Chosen and ordered on dev; measured on test, with 95% intervals. Gaps are in points. “Over threshold only” is "
         "how much smaller the average gap is than moving the one threshold would give at equal F1."
     )
-    layout.table(comparison.table(selection))
+    layout.table(recommendation.table(selection))
     if selection.over_budget:
         kinds = (comparing.kind_name(*each) for each in selection.over_budget)
         layout.note(f"No model within the budget: {'; '.join(kinds)}.")
@@ -91,9 +92,11 @@ def variants(swept: Sweep) -> None:
     layout.note(
         "INLP step by step from the baseline. A model with nothing left looks perfectly fair, and is useless."
     )
-    layout.chart(comparison.variants(swept, groups), "variants", on_click=opener(swept))
+    layout.chart(recommendation.variants(swept, groups), "variants", on_click=opener(swept))
 
 
 def methods() -> None:
-    st.markdown("\n".join(f"- **{METHODS[method]}** {text}" for method, text in comparison.EXPLAINED.items()))
+    st.markdown(
+        "\n".join(f"- **{METHODS[method]}** {text}" for method, text in recommendation.EXPLAINED.items())
+    )
     layout.note(FAMILIES_HELP)

@@ -5,12 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairviz.data import Labelled
-from fairviz.data.source import digest_of
+from fairviz.data.files.source import digest_of
 from fairviz.debias import Model
 from fairviz.studies.debiasing import auditing, embedding
 from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, layout, running
+from fairviz.ui import controls, layout
+from fairviz.ui.jobs import running
 from fairviz.views.debiasing import group_charts, point_charts, sentences, tables, words
 
 DRAWN_GROUPS = 300

@@ -6,8 +6,8 @@ import streamlit as st
 
 from fairviz.data import Labelled
 from fairviz.debias import Audit
-from fairviz.studies.debiasing.erasing import Stage
-from fairviz.studies.debiasing.training import Slacks, Tightened
+from fairviz.studies.debiasing.erasing import InlpStage
+from fairviz.studies.debiasing.training import SlackModel, Slacks
 from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.ui import layout
 from fairviz.views.debiasing import group_charts, point_charts, sentences, tables, words
@@ -43,7 +43,7 @@ def lattice(audit: Audit, limit: float | None = None, on_click: Callable[[int], 
     layout.chart(group_charts.lattice(audit, limit=limit), "lattice", on_click=on_click)
 
 
-def collapse(stages: Sequence[Stage], at: int) -> None:
+def collapse(stages: Sequence[InlpStage], at: int) -> None:
     """The projection that led to step `at`; at step 0, the one about to happen."""
     number = max(at, 1)
     scene = stages[number].collapse if number < len(stages) else None
@@ -62,7 +62,7 @@ def collapse(stages: Sequence[Stage], at: int) -> None:
     mount(data=point_charts.collapse(scene, number, done=at > 0), key="collapse")
 
 
-def bands(grid: Slacks, chosen: Tightened, most: int | None = 10, key: str = "bands") -> None:
+def bands(grid: Slacks, chosen: SlackModel, most: int | None = 10, key: str = "bands") -> None:
     fits = [grid.off.fit, *(each.fit for each in grid.on.values())]
     limit = group_charts.reach(audit for fit in fits for audit in (fit.train_audit, fit.dev_audit))
     total = len(chosen.fit.keys)

@@ -6,11 +6,12 @@ from typing import Any
 import streamlit as st
 
 from fairviz.data import Labelled
-from fairviz.data.source import digest_of
+from fairviz.data.files.source import digest_of
 from fairviz.studies.debiasing.auditing import Scores
 from fairviz.studies.debiasing.thresholds import matching_threshold, threshold_option
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, layout, link, running, session
+from fairviz.ui import controls, layout, link, session
+from fairviz.ui.jobs import running
 from fairviz.views.debiasing import point_charts, sentences
 
 

@@ -7,7 +7,7 @@ from fairviz.studies.siting.planning import Outcome
 from fairviz.studies.siting.settings import Siting
 from fairviz.studies.siting.villages import two_villages
 from fairviz.ui import controls, layout, siting
-from fairviz.ui.lessons.story import Answer, Lesson, Moment, Step
+from fairviz.ui.lessons.story import Explanation, Lesson, LessonStep, Moment
 from fairviz.views.siting import sentences, tables, words
 from fairviz.workspace.plans import PlanEdits
 
@@ -24,7 +24,7 @@ def _town(method: str, k: int | None = None) -> Outcome:
 
 def _editor(moment: Moment, places: Places, settings: Siting) -> siting.Editor:
     name = f"lesson.{moment.name}"
-    problem = siting.Problem(places, name, PlanEdits(settings.k, settings.method))
+    problem = siting.ProblemState(places, name, PlanEdits(settings.k, settings.method))
     problem.follow_link(with_plan=True)
     return siting.Editor(name, problem)
 
@@ -34,11 +34,11 @@ def _homes() -> None:
     siting.show_points(data.places_example(), "homes", height=HEIGHT)
 
 
-def _kmeans(moment: Moment) -> Answer:
+def _kmeans(moment: Moment) -> Explanation:
     k = controls.control("k", Option(_k(), "Number of clinics", low=2, high=10, step=1), about=moment.name)
     siting.show_audit(_town("kmeans", k), "kmeans", height=HEIGHT)
     usual = _town("kmeans")
-    return Answer(
+    return Explanation(
         0 if usual.blocked else 1,
         f"{sentences.rule(usual)} {sentences.finding(usual)} They are called a blocking coalition. Their trips "
         f"are now at least {words.rho(usual.plan.rho)} times as long as they could be: that is the plan's rho. "
@@ -46,11 +46,11 @@ def _kmeans(moment: Moment) -> Answer:
     )
 
 
-def _greedy(moment: Moment) -> Answer:
+def _greedy(moment: Moment) -> Explanation:
     outcome = _town("greedy")
     siting.play(outcome, f"greedy.{moment.name}", autoplay=not moment.explaining, height=HEIGHT)
     opened = int((~outcome.plan.is_filled).sum())
-    return Answer(
+    return Explanation(
         0 if opened == _k() else 1,
         f"{opened} of {_k()} open by themselves. Open circles keep growing and take in their neighbours, so too few "
         f"people remain to claim the rest, which go where they shorten trips most. Rho is {words.rho(outcome.plan.rho)}. "
@@ -58,7 +58,7 @@ def _greedy(moment: Moment) -> Answer:
     )
 
 
-def _price(moment: Moment) -> Answer:
+def _price(moment: Moment) -> Explanation:
     editor = _editor(
         moment, data.places_example(), Siting(_k(), "proportional" if moment.explaining else "kmeans")
     )
@@ -73,7 +73,7 @@ def _price(moment: Moment) -> Answer:
         )
         return f"{mean} on average and {worst} at worst"
 
-    return Answer(
+    return Explanation(
         1 if fair.plan.worst_distance > usual.plan.worst_distance else 0,
         f"Under k-means, trips are {trips(usual)}. Under this plan, with a rho of {words.rho(fair.plan.rho)}, they are "
         f"{trips(fair)}. This kind of fairness protects large groups. It promises nothing to a hamlet too small to "
@@ -81,12 +81,12 @@ def _price(moment: Moment) -> Answer:
     )
 
 
-def _villages(moment: Moment) -> Answer:
+def _villages(moment: Moment) -> Explanation:
     villages = two_villages()
     settings = Siting(villages.suggested_k or Siting.k, "exact")
     _editor(moment, villages, settings).show(HEIGHT)
     best = siting.plan(villages, settings).plan
-    return Answer(
+    return Explanation(
         1 if best.proved and best.rho > 1 else 0,
         "One village must make do with a single clinic. Wherever it stands, two of the three homes would both rather "
         f"have the next plot round. A search of every plan finds none with a rho below {words.rho(best.rho)}. That "
@@ -103,7 +103,7 @@ LESSON = Lesson(
     "Who can complain about a plan?",
     "Place clinics in a town. Meet the people with a fair complaint, answer them, and find a map where no plan can.",
     (
-        Step(
+        LessonStep(
             "A fair share of the clinics",
             "A town will open a few clinics. With six, any sixth of the people can fairly claim one. They can complain "
             "if there is one spot that would be nearer for every one of them. The usual way to place sites is k-means.",
@@ -113,7 +113,7 @@ LESSON = Lesson(
             "Find the highlighted homes and the star they would rather have. Then change the number of clinics.",
             _kmeans,
         ),
-        Step(
+        LessonStep(
             "Greedy Capture answers",
             "Grow a circle around every possible site, all at one speed. As soon as a circle holds a fair share of "
             "people who have no clinic yet, a clinic opens there. Dense places are served first.",
@@ -123,7 +123,7 @@ LESSON = Lesson(
             "Watch the circles grow, and read the caption at each opening. Drag the time line to look again.",
             _greedy,
         ),
-        Step(
+        LessonStep(
             "Mend the plan yourself",
             "Answering a complaint means taking a clinic from somewhere else.",
             "In a plan that nobody can block, what happens to the longest trip?",
@@ -132,7 +132,7 @@ LESSON = Lesson(
             "Drag a clinic from a hamlet towards the star. Keep going until rho is 1, and watch the longest trip.",
             _price,
         ),
-        Step(
+        LessonStep(
             "When no plan is fair",
             "Two villages have three homes each, and three plots each where a clinic could stand. There is money for "
             "three clinics, so any two homes can claim one.",

@@ -4,11 +4,12 @@ import streamlit as st
 
 from fairviz import data
 from fairviz.studies.debiasing import erasing
-from fairviz.studies.debiasing.erasing import Stage
+from fairviz.studies.debiasing.erasing import InlpStage
 from fairviz.studies.debiasing.settings import InlpSettings
-from fairviz.ui import layout, running
+from fairviz.ui import layout
 from fairviz.ui.debiasing import pictures, stepping
-from fairviz.ui.lessons.story import Answer, Lesson, Moment, Step
+from fairviz.ui.jobs import running
+from fairviz.ui.lessons.story import Explanation, Lesson, LessonStep, Moment
 from fairviz.views.debiasing import group_charts, sentences, trend_charts
 from fairviz.views.debiasing.words import points
 from fairviz.views.terms import count
@@ -16,22 +17,22 @@ from fairviz.views.terms import count
 SINGLES, COMBINATIONS, NAIVE = InlpSettings(groups="indep"), InlpSettings(), InlpSettings(variant="naive")
 
 
-def _stages(settings: InlpSettings) -> tuple[Stage, ...]:
+def _stages(settings: InlpSettings) -> tuple[InlpStage, ...]:
     return tuple(running.compute(erasing.inlp, data.labelled_example(), settings))
 
 
-def _walk(stages: tuple[Stage, ...], moment: Moment, telling: int) -> int:
+def _walk(stages: tuple[InlpStage, ...], moment: Moment, telling: int) -> int:
     at = stepping.inlp_step(len(stages) - 1, telling if moment.explaining else 0, moment.name)
     figures = sentences.inlp_stats(stages, at)
     layout.stats([*figures[:3], figures[-1]])
     return at
 
 
-def _gaps(stages: tuple[Stage, ...], at: int) -> None:
+def _gaps(stages: tuple[InlpStage, ...], at: int) -> None:
     pictures.gaps(stages[at].verdict, group_charts.reach(each.step.audit for each in stages))
 
 
-def _leak(stage: Stage) -> float:
+def _leak(stage: InlpStage) -> float:
     return stage.step.single_leak.auc if stage.step.single_leak else 0.5
 
 
@@ -44,10 +45,10 @@ def _numbers() -> None:
     st.dataframe({f"number {i + 1}": applicants.X[:8, i].round(2) for i in range(7)})
 
 
-def _one_projection(moment: Moment) -> Answer:
+def _one_projection(moment: Moment) -> Explanation:
     stages = _stages(COMBINATIONS)[:2]
     pictures.collapse(stages, _walk(stages, moment, 1))
-    return Answer(
+    return Explanation(
         1 if _leak(stages[0]) > 0.75 else 0,
         f"A simple classifier that tries to tell the groups apart, called a probe, scores {_leak(stages[0]):.2f}: "
         "0.5 is guessing and 1 is perfect. "
@@ -56,11 +57,11 @@ def _one_projection(moment: Moment) -> Answer:
     )
 
 
-def _singles(moment: Moment) -> Answer:
+def _singles(moment: Moment) -> Explanation:
     stages = _stages(SINGLES)
     _gaps(stages, _walk(stages, moment, len(stages) - 1))
     end = stages[-1]
-    return Answer(
+    return Explanation(
         1 if end.step.audit.findings else 0,
         f"After {count(end.step.step, 'step')}, the best probe for one attribute scores {_leak(end):.2f}. Yet the average "
         f"gap was {points(stages[0].step.audit.avg_violation)} points and is {points(end.step.audit.avg_violation)}. "
@@ -69,24 +70,24 @@ def _singles(moment: Moment) -> Answer:
     )
 
 
-def _combinations(moment: Moment) -> Answer:
+def _combinations(moment: Moment) -> Explanation:
     stages = _stages(COMBINATIONS)
     closed = next((each for each in stages if not each.step.audit.findings), stages[-1])
     _gaps(stages, _walk(stages, moment, closed.step.step))
     before, after = stages[0].step.audit, closed.step.audit
-    return Answer(
+    return Explanation(
         2 if after.findings else 1 if after.f1 < before.f1 else 0,
         f"At step {closed.step.step}, {sentences.trade(closed.verdict)}. The direction that gave "
         "the combination away also helped to predict the label, so removing it has a price.",
     )
 
 
-def _naive(moment: Moment) -> Answer:
+def _naive(moment: Moment) -> Explanation:
     stages = _stages(NAIVE)
     last = len(stages) - 1
     layout.chart(trend_charts.inlp(stages, _walk(stages, moment, last), last, columns=2), "steps")
     first, end = stages[0].step, stages[-1].step
-    return Answer(
+    return Explanation(
         1 if end.audit.near_constant else 0,
         f"Each probe points a slightly different way, mostly through noise, so the first step alone removes "
         f"{first.rank - stages[1].step.rank} of {first.rank} directions. After {count(last, 'step')}, {end.rank} are left. "
@@ -99,7 +100,7 @@ LESSON = Lesson(
     "What INLP removes",
     "Erase what a model knows about people, one direction at a time, and see why erasing everything at once goes wrong.",
     (
-        Step(
+        LessonStep(
             "The numbers give people away",
             "The hiring model is never told anyone's gender or age. It sees each applicant as a list of numbers, "
             "called an embedding. Think of the list as a position in a space with many directions.",
@@ -109,7 +110,7 @@ LESSON = Lesson(
             "Colours show who each dot really is. See how they lie apart from left to right, then press Forward.",
             _one_projection,
         ),
-        Step(
+        LessonStep(
             "Hide each attribute",
             "What is left after flattening is all that the probe cannot see, called its nullspace. Iterative nullspace "
             "projection, or INLP, repeats the move and trains the model again each time. "
@@ -120,7 +121,7 @@ LESSON = Lesson(
             "Press Play. Watch the first Leakage figure fall towards 0.5, and see what the orange dots do.",
             _singles,
         ),
-        Step(
+        LessonStep(
             "Hide the combinations too",
             "This time there is a probe for every combination as well, such as older women or younger men from abroad.",
             "What will happen now?",
@@ -130,7 +131,7 @@ LESSON = Lesson(
             "model's accuracy from 0 to 1, just then.",
             _combinations,
         ),
-        Step(
+        LessonStep(
             "Why not remove everything at once?",
             "So far each step removed the one direction that the probes agree on most. The naive way is quicker: it "
             "removes every probe's direction in each step.",

@@ -10,9 +10,10 @@ from fairviz.studies.debiasing import auditing
 from fairviz.studies.debiasing.settings import AuditSettings
 from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.studies.settings import Option
-from fairviz.ui import controls, layout, running
+from fairviz.ui import controls, layout
 from fairviz.ui.debiasing import pictures
-from fairviz.ui.lessons.story import Answer, Lesson, Moment, Step
+from fairviz.ui.jobs import running
+from fairviz.ui.lessons.story import Explanation, Lesson, LessonStep, Moment
 from fairviz.views.debiasing import sentences, tables
 from fairviz.views.debiasing.words import percent, points
 from fairviz.views.terms import count
@@ -34,13 +35,13 @@ def _applicants() -> None:
     st.dataframe(data.labelled_example().rows.head(8), hide_index=True)
 
 
-def _singles(moment: Moment) -> Answer:
+def _singles(moment: Moment) -> Explanation:
     option = Option(
         0.5, "How sure the model must be to pass someone", low=0.2, high=0.8, step=0.05, format="percent"
     )
     pictures.gaps(_audited("indep", controls.control("threshold", option, about=moment.name)), REACH)
     audit = _audited("indep").audit
-    return Answer(
+    return Explanation(
         0 if audit.findings else 1,
         f"The model finds {percent(audit.tpr)} of qualified applicants: its true positive rate, or TPR. A group's gap "
         f"is its own TPR minus that, and the widest here is {points(audit.max_violation)} percentage points. "
@@ -48,13 +49,13 @@ def _singles(moment: Moment) -> Answer:
     )
 
 
-def _combinations(moment: Moment) -> Answer:
+def _combinations(moment: Moment) -> Explanation:
     choices = {"indep": "One attribute", "gerry": "Combinations"}
     option = Option("gerry" if moment.explaining else "indep", "Groups to check", choices=choices)
     pictures.lattice(_audited(controls.control("groups", option, about=moment.name)).audit, REACH)
     audit = _audited().audit
     worst = tables.ranked(audit).loc[audit.groups.keys.index(OLDER_WOMEN)]
-    return Answer(
+    return Explanation(
         1 if audit.findings else 0,
         f"Among “{worst['short']}”, only {percent(worst['rate'])} of the qualified are found, against "
         f"{percent(audit.tpr)} overall. Each single group mixes a combination that is favoured with one that is "
@@ -62,12 +63,12 @@ def _combinations(moment: Moment) -> Answer:
     )
 
 
-def _luck(moment: Moment) -> Answer:
+def _luck(moment: Moment) -> Explanation:
     deal = controls.control("deal", Option(1, "Deal number", low=1, high=DEALS, step=1), about=moment.name)
     deals = running.compute(auditing.dealt_at_random, data.labelled_example(), _audited(), DEALS)
     pictures.gaps(deals[deal - 1], REACH)
     widest = median(each.audit.max_violation for each in deals)
-    return Answer(
+    return Explanation(
         0 if widest == 0 else 1 if widest < 0.02 else 2,
         f"In a typical deal the widest gap is {points(widest)} points, by luck alone. "
         "The grey bands come from thousands "
@@ -76,14 +77,14 @@ def _luck(moment: Moment) -> Answer:
     )
 
 
-def _few_rows(moment: Moment) -> Answer:
+def _few_rows(moment: Moment) -> Explanation:
     applicants, full = data.labelled_example(), _audited()
     sizes = {size: f"{size:,}" for size in (FEW_ROWS, 300, 600, 1_500, len(full.rows))}
     option = Option(FEW_ROWS if moment.explaining else len(full.rows), "Applicants checked", choices=sizes)
     size = controls.control("rows", option, "slider", about=moment.name)
     pictures.gaps(running.compute(auditing.on_fewer_rows, applicants, full, size), 3 * REACH)
     few = running.compute(auditing.on_fewer_rows, applicants, full, FEW_ROWS).audit
-    return Answer(
+    return Explanation(
         0 if few.findings >= full.audit.findings else 1,
         f"With {len(full.rows):,} applicants, the check finds {count(full.audit.findings, 'group')} beyond chance. With "
         f"{FEW_ROWS} it finds {few.findings}, although the model is just as unfair. Fewer people mean wider bands, so "
@@ -100,7 +101,7 @@ LESSON = Lesson(
     "Fair to each group, unfair to their intersections",
     "A hiring model passes every simple check and still fails older women. Find out how, and learn which gaps are luck.",
     (
-        Step(
+        LessonStep(
             "Check one attribute at a time",
             "A model screens job applicants. It should find those who are qualified, but it misses some. We can "
             "check whether it misses some groups more than others.",
@@ -111,7 +112,7 @@ LESSON = Lesson(
             "slider, and see whether any dot leaves its grey band.",
             _singles,
         ),
-        Step(
+        LessonStep(
             "Now combine them",
             "Women are found as often as men, and older people as often as younger ones. But nobody is only a "
             "woman, or only older.",
@@ -122,7 +123,7 @@ LESSON = Lesson(
             "contain them.",
             _combinations,
         ),
-        Step(
+        LessonStep(
             "Could it be luck?",
             "Take the same number of misses, and deal them out among the qualified like shuffled cards. That model "
             "cannot be biased: it never looks at who anyone is.",
@@ -132,7 +133,7 @@ LESSON = Lesson(
             "Move the slider to deal again. Watch how far the dots stray, and which groups have the widest bands.",
             _luck,
         ),
-        Step(
+        LessonStep(
             "What a small check can miss",
             "We know by now that this model is unfair. Suppose the same check is run by someone with far less data.",
             f"With only {FEW_ROWS} applicants, will it find as many groups?",

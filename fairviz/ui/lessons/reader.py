@@ -6,7 +6,7 @@ import streamlit as st
 
 from fairviz.studies.settings import Option
 from fairviz.ui import controls, layout, link
-from fairviz.ui.lessons.story import Lesson, Moment, Step
+from fairviz.ui.lessons.story import Lesson, LessonStep, Moment
 
 PHASES = ("Predict", "Try", "Explain")
 ONWARD = ("Try it", "Explain", "Next step")
@@ -114,7 +114,7 @@ def _read(lesson: Lesson, number: int, go: Callable[..., None]) -> None:
             )
 
 
-def _marked(step: Step, guess: str | None, right: int) -> str:
+def _marked(step: LessonStep, guess: str | None, right: int) -> str:
     answer = step.guesses[right]
     if guess is None:
         return f"Answer: {answer}."

@@ -3,10 +3,11 @@
 from fairviz import data
 from fairviz.studies.debiasing import training
 from fairviz.studies.debiasing.settings import ConstraintSettings
-from fairviz.studies.debiasing.training import Slacks, Tightened
-from fairviz.ui import layout, running
+from fairviz.studies.debiasing.training import SlackModel, Slacks
+from fairviz.ui import layout
 from fairviz.ui.debiasing import details, pictures, stepping
-from fairviz.ui.lessons.story import Answer, Lesson, Moment, Step
+from fairviz.ui.jobs import running
+from fairviz.ui.lessons.story import Explanation, Lesson, LessonStep, Moment
 from fairviz.views.debiasing import sentences, tables, trend_charts
 from fairviz.views.debiasing.words import percent
 
@@ -17,17 +18,17 @@ def _grid() -> Slacks:
     return running.compute(training.constraints, data.labelled_example(), ConstraintSettings())
 
 
-def _tighten(moment: Moment) -> Tightened:
+def _tighten(moment: Moment) -> SlackModel:
     chosen = _grid().on[stepping.slack(TIGHT if moment.explaining else LOOSE, moment.name)]
     layout.stats(sentences.slack_stats(chosen)[:5])
     return chosen
 
 
-def _bands(moment: Moment) -> Answer:
+def _bands(moment: Moment) -> Explanation:
     grid = _grid()
     pictures.bands(grid, _tighten(moment))
     loose = grid.on[LOOSE].fit
-    return Answer(
+    return Explanation(
         1 if grid.off.fit.train_reached <= LOOSE else 0,
         f"Left alone, the model already meets a slack of {grid.off.fit.train_reached:.2f}, so asking for {LOOSE:g} "
         f"leaves F1 at {loose.dev_audit.f1:.3f}. Only a band that bites changes anything. At {TIGHT:g}, "
@@ -35,12 +36,12 @@ def _bands(moment: Moment) -> Answer:
     )
 
 
-def _price(moment: Moment) -> Answer:
+def _price(moment: Moment) -> Explanation:
     grid = _grid()
     layout.chart(trend_charts.slacks(grid, _tighten(moment), columns=2), "slacks")
     before, after = grid.off.fit.dev_audit, grid.on[TIGHT].fit.dev_audit
     lost = 1 - after.f1 / before.f1
-    return Answer(
+    return Explanation(
         0 if lost <= 0 else 1 if lost < 0.05 else 2,
         f"F1 goes from {before.f1:.3f} to {after.f1:.3f}, a loss of {lost:.1%}. False alarms go from "
         f"{percent(before.fpr)} to {percent(after.fpr)}. Once the gap nears the dotted line, what is left is chance, "
@@ -48,11 +49,11 @@ def _price(moment: Moment) -> Answer:
     )
 
 
-def _who_pays(moment: Moment) -> Answer:
+def _who_pays(moment: Moment) -> Explanation:
     details.who_moved(_tighten(moment).verdict, table=False)
     verdict = _grid().on[TIGHT].verdict
     assert verdict.changes and verdict.before
-    return Answer(
+    return Explanation(
         1 if (tables.moved(verdict.changes)["verdict"] == "lost").any() else 0,
         f"The rule asks for equal rates, not high ones, so groups that were ahead can come down. Overall, the share "
         f"found goes from {percent(verdict.before.tpr)} to {percent(verdict.audit.tpr)}. If gaps closed only because "
@@ -60,11 +61,11 @@ def _who_pays(moment: Moment) -> Answer:
     )
 
 
-def _new_people(moment: Moment) -> Answer:
+def _new_people(moment: Moment) -> Explanation:
     grid = _grid()
     pictures.bands(grid, _tighten(moment))
     fit = grid.on[TIGHT].fit
-    return Answer(
+    return Explanation(
         0 if fit.dev_reached <= TIGHT else 1,
         f"We asked for {TIGHT:g}. The model reaches {fit.train_reached:.3f} on the people it learnt from, and "
         f"{fit.dev_reached:.3f} on new ones. It has partly fitted the luck of its training rows, and new rows bring "
@@ -80,7 +81,7 @@ LESSON = Lesson(
     "What slack costs",
     "Tell training how large a gap you will allow. See what each notch buys, who pays, and whether the promise holds.",
     (
-        Step(
+        LessonStep(
             "Give training a rule",
             "Instead of erasing anything, we can tell training: be as accurate as you can, but keep every group's "
             "gap inside a band. The slack sets how wide the bands are: at 0.1, a group in which half are "
@@ -91,7 +92,7 @@ LESSON = Lesson(
             "Tighten the slack notch by notch. Find the point at which the bands start to push the solid dots inward.",
             _bands,
         ),
-        Step(
+        LessonStep(
             "The price in accuracy",
             "A rule takes freedom away from training, so accuracy may suffer. F1 measures accuracy, from 0 to 1.",
             f"How much of its F1 does the model lose at a slack of {TIGHT:g}?",
@@ -100,7 +101,7 @@ LESSON = Lesson(
             "Move the slack, and compare how fast the average gap falls with how fast F1 does.",
             _price,
         ),
-        Step(
+        LessonStep(
             "Who pays?",
             "The groups in orange were missed too often, and the rule should help them. The groups in blue were ahead.",
             "Will any group be found less often than before?",
@@ -109,7 +110,7 @@ LESSON = Lesson(
             "Tighten the slack. A triangle marks a change too large to be noise, and points the way the group moved.",
             _who_pays,
         ),
-        Step(
+        LessonStep(
             "Does the promise hold?",
             "The rule is enforced on the training rows, the people the model learns from. Dev rows are other people, "
             "kept aside to check it.",

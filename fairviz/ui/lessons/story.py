@@ -11,7 +11,7 @@ class Moment:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Explanation:
     """Worked out from the live result."""
 
     right: int  # a place in the step's guesses
@@ -19,19 +19,19 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     title: str
     intro: str
     question: str
     guesses: tuple[str, ...]
     before: Callable[[], None]  # the picture to predict from
     task: str
-    explore: Callable[[Moment], Answer]
+    explore: Callable[[Moment], Explanation]
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
     blurb: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
     page: str  # where to go on alone

@@ -4,9 +4,9 @@ import streamlit as st
 
 from fairviz.data import LabelledChoices
 from fairviz.studies.loading import Survey
-from fairviz.ui import host
 from fairviz.ui.controls import mirror
 from fairviz.ui.loading import fields, folder
+from fairviz.ui.server import host
 from fairviz.workspace.inputs import Inputs
 
 MODES = {"columns": "Columns", "run": "A run of columns", "text": "Text", "none": "Nothing"}

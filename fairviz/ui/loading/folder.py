@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fairviz.data import Source
 from fairviz.errors import InputError
-from fairviz.ui import host
+from fairviz.ui.server import host
 
 MOST = 5_000  # entries looked at
 

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from fairviz.data import Attribute, Labelled
-from fairviz.data.spans import written
+from fairviz.data.tables.spans import written
 from fairviz.studies.loading import Survey
 from fairviz.ui.controls import mirror
 from fairviz.workspace.inputs import Inputs

@@ -10,7 +10,8 @@ from fairviz.data import LabelledChoices
 from fairviz.errors import Answer, InputError, Question
 from fairviz.studies import loading
 from fairviz.studies.loading import Files, Survey
-from fairviz.ui import layout, running
+from fairviz.ui import layout
+from fairviz.ui.jobs import running
 from fairviz.ui.loading import folder
 from fairviz.workspace.inputs import OWN, Inputs
 

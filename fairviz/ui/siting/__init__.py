@@ -2,6 +2,6 @@
 
 from fairviz.ui.siting.editor import Editor
 from fairviz.ui.siting.maps import plan, play, show_audit, show_points
-from fairviz.ui.siting.problem import Problem
+from fairviz.ui.siting.problem import ProblemState
 
-__all__ = ["Editor", "Problem", "plan", "play", "show_audit", "show_points"]
+__all__ = ["Editor", "ProblemState", "plan", "play", "show_audit", "show_points"]

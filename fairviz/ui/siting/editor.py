@@ -10,17 +10,17 @@ from fairviz.studies.siting import planning
 from fairviz.studies.siting.planning import Outcome
 from fairviz.studies.siting.settings import Siting
 from fairviz.studies.siting.sites import Spot
-from fairviz.ui import running
+from fairviz.ui.jobs import running
 from fairviz.ui.siting import canvas
 from fairviz.ui.siting.canvas import Listeners
-from fairviz.ui.siting.problem import Problem
+from fairviz.ui.siting.problem import ProblemState
 from fairviz.views.siting import stories
-from fairviz.views.siting.ground import spot_at
+from fairviz.views.siting.projection import spot_at
 from fairviz.views.siting.scene import Scene
 
 
 class Editor:
-    def __init__(self, key: str, problem: Problem, experts: Siting | None = None) -> None:
+    def __init__(self, key: str, problem: ProblemState, experts: Siting | None = None) -> None:
         self.key, self.problem = key, problem
         self._settings = replace(experts or Siting(), k=problem.k, method=problem.edits.method)
 

@@ -10,7 +10,8 @@ from fairviz.data import Places
 from fairviz.studies.settings import Option
 from fairviz.studies.siting.planning import Outcome, make_plan
 from fairviz.studies.siting.settings import Siting
-from fairviz.ui import controls, running
+from fairviz.ui import controls
+from fairviz.ui.jobs import running
 from fairviz.ui.siting import canvas
 from fairviz.ui.siting.canvas import Listeners
 from fairviz.views.siting import stories

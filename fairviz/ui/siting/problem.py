@@ -23,7 +23,7 @@ ABSENT = {
 }
 
 
-class Problem:
+class ProblemState:
     """`given` is the dataset, and `name` says whose edits these are. By default, those of the data in use."""
 
     def __init__(self, given: Places, name: str = "", start: PlanEdits | None = None) -> None:

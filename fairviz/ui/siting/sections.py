@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from fairviz.data.source import digest_of
+from fairviz.data.files.source import digest_of
 from fairviz.store import plans
 from fairviz.studies.settings import Option
 from fairviz.studies.siting import comparing, complaints
@@ -14,7 +14,8 @@ from fairviz.studies.siting.comparing import Score
 from fairviz.studies.siting.planning import DRAWN_FILE, SITES_FILE, Outcome
 from fairviz.studies.siting.settings import SOLVERS, Siting
 from fairviz.studies.siting.sites import Outline, count_sites
-from fairviz.ui import controls, layout, running, takehome
+from fairviz.ui import controls, layout, takehome
+from fairviz.ui.jobs import running
 from fairviz.ui.takehome import Download
 from fairviz.views.listing import Listing
 from fairviz.views.siting import charts, sentences, tables

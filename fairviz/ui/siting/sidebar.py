@@ -12,9 +12,10 @@ from fairviz.studies.settings import Option
 from fairviz.studies.siting.comparing import rivals
 from fairviz.studies.siting.settings import METHODS, Siting
 from fairviz.studies.siting.sites import Outline, count_sites
-from fairviz.ui import controls, layout, running, session, uploads
+from fairviz.ui import controls, layout, session, uploads
+from fairviz.ui.jobs import running
 from fairviz.ui.siting.canvas import Listeners
-from fairviz.ui.siting.problem import Problem
+from fairviz.ui.siting.problem import ProblemState
 
 LISTED_SITES = 5_000
 VIEW = Option(
@@ -33,13 +34,13 @@ FACTOR = Option(
 )
 
 
-def k(problem: Problem) -> None:
+def k(problem: ProblemState) -> None:
     low, high = problem.edits.k_range(problem.given)
     with st.sidebar:
         controls.draw("k", replace(Siting.options()["k"], low=low, high=high), problem.k, problem.set_k)
 
 
-def method(problem: Problem) -> None:
+def method(problem: ProblemState) -> None:
     with st.sidebar:
         controls.draw("method", Siting.options()["method"], problem.edits.method, problem.set_method)
 
@@ -49,7 +50,7 @@ def experts() -> Siting:
     return controls.sidebar(Siting, skip=("k", "method"), shared=True)
 
 
-def method_by_arrows(problem: Problem) -> Listeners:
+def method_by_arrows(problem: ProblemState) -> Listeners:
     """When presenting, the arrow keys go from one method's plan to the next."""
     methods = [each for each in METHODS if each in rivals(problem.given)]
 
@@ -66,7 +67,7 @@ def complaints() -> tuple[str, float]:
         return controls.control("map", VIEW), round(controls.control("rho", FACTOR), 6)
 
 
-def fixed_sites(problem: Problem) -> None:
+def fixed_sites(problem: ProblemState) -> None:
     places = problem.given
     if layout.presenting():
         return
@@ -92,7 +93,7 @@ def fixed_sites(problem: Problem) -> None:
         )
 
 
-def plan_upload(problem: Problem) -> None:
+def plan_upload(problem: ProblemState) -> None:
     about = "A table with a row for each site: its coordinates, or its name among the candidates."
     _upload("Audit a plan from a file", about, "plan", problem.upload)
 

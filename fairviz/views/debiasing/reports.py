@@ -9,15 +9,15 @@ import numpy as np
 
 from fairviz.data import Labelled
 from fairviz.debias import METHODS, Selection
-from fairviz.debias.chance import DRAWS
+from fairviz.debias.audit.chance import DRAWS
 from fairviz.studies.debiasing import privacy, replay
 from fairviz.studies.debiasing.comparing import Sweep
-from fairviz.studies.debiasing.erasing import Stage
+from fairviz.studies.debiasing.erasing import InlpStage
 from fairviz.studies.debiasing.privacy import SMALLEST_GROUP
 from fairviz.studies.debiasing.settings import InlpSettings
-from fairviz.studies.debiasing.training import Slacks, Tightened
+from fairviz.studies.debiasing.training import SlackModel, Slacks
 from fairviz.studies.debiasing.verdicts import Verdict
-from fairviz.views.debiasing import comparison, group_charts, sentences, tables, trend_charts, words
+from fairviz.views.debiasing import group_charts, recommendation, sentences, tables, trend_charts, words
 from fairviz.views.report import Report, Section
 
 TABLE_ROWS = 100
@@ -110,9 +110,9 @@ def _report(data: Labelled, verdict: Verdict, command: str, how: Sequence[Sectio
 
 
 @_private
-def of_inlp(data: Labelled, stages: Sequence[Stage], settings: InlpSettings) -> Report:
+def of_inlp(data: Labelled, stages: Sequence[InlpStage], settings: InlpSettings) -> Report:
     """On the last of `stages`."""
-    at, explained = len(stages) - 1, comparison.EXPLAINED
+    at, explained = len(stages) - 1, recommendation.EXPLAINED
     said = [f"INLP {explained['inlp_naive' if settings.variant == 'naive' else 'inlp']}"]
     said += [f"Here it {explained['inlp_positives']}"] if settings.positives_only else []
     how = Section(
@@ -124,7 +124,7 @@ def of_inlp(data: Labelled, stages: Sequence[Stage], settings: InlpSettings) -> 
 
 
 @_private
-def of_slack(data: Labelled, grid: Slacks, chosen: Tightened, command: str) -> Report:
+def of_slack(data: Labelled, grid: Slacks, chosen: SlackModel, command: str) -> Report:
     how = Section(
         "What each slack buys",
         ["The slack limits each group's gap during training.", sentences.slack_met(chosen)],
@@ -141,16 +141,16 @@ def of_comparison(
         Section(
             "Accuracy against fairness",
             ["Each mark is one model. Up is more accurate and right is fairer."],
-            comparison.frontier(swept, selection.budget, number),
+            recommendation.frontier(swept, selection.budget, number),
         ),
         Section(
             "Each method's best model within the budget",
             ["Chosen on dev and measured on test, with 95% bootstrap intervals. Gaps are in points."],
-            table=comparison.table(selection, brief=True).text(),
+            table=recommendation.table(selection, brief=True).text(),
         ),
     ]
     report = _report(data, verdict, command, how)
-    methods = [f"{METHODS[method]} {text}" for method, text in comparison.EXPLAINED.items()]
+    methods = [f"{METHODS[method]} {text}" for method, text in recommendation.EXPLAINED.items()]
     report = replace(
         report,
         question="Which method is best for the accuracy we can give up?",
@@ -159,5 +159,7 @@ def of_comparison(
     if number != swept.number(selection.recommended):
         return report
     return replace(
-        report, finding=comparison.finding(selection), summary=[comparison.detail(selection), *report.summary]
+        report,
+        finding=recommendation.finding(selection),
+        summary=[recommendation.detail(selection), *report.summary],
     )

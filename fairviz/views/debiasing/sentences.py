@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from fairviz.data import Labelled
-from fairviz.debias import Audit, Step
+from fairviz.debias import Audit, InlpStep
 from fairviz.studies.debiasing.auditing import Scores
-from fairviz.studies.debiasing.erasing import Stage
-from fairviz.studies.debiasing.training import Tightened
+from fairviz.studies.debiasing.erasing import InlpStage
+from fairviz.studies.debiasing.training import SlackModel
 from fairviz.studies.debiasing.verdicts import Verdict
 from fairviz.views.debiasing import tables, words
 from fairviz.views.debiasing.words import MEASURES, contrast, percent, points
@@ -220,7 +220,7 @@ def group(audit: Audit, number: int) -> str:
     )
 
 
-def inlp_step(stage: Stage) -> str:
+def inlp_step(stage: InlpStage) -> str:
     step = stage.step
     if step.step == 0:
         return f"Before any projection, the average gap is {points(step.audit.avg_violation)} points."
@@ -229,7 +229,7 @@ def inlp_step(stage: Stage) -> str:
     return f"After {count(step.step, 'step')}, {trade(stage.verdict)}."
 
 
-def leaks(stage: Stage) -> str:
+def leaks(stage: InlpStage) -> str:
     worst = [each for each in (stage.step.single_leak, stage.step.intersection_leak) if each]
     if not worst:
         return "No group has enough dev rows to measure leakage."
@@ -237,8 +237,8 @@ def leaks(stage: Stage) -> str:
     return f"Easiest for a linear probe to recognise: {named}. A non-linear probe may still do better."
 
 
-def inlp_stats(stages: Sequence[Stage], at: int) -> list[Stat]:
-    step: Step = stages[at].step
+def inlp_stats(stages: Sequence[InlpStage], at: int) -> list[Stat]:
+    step: InlpStep = stages[at].step
     single, joint = (
         f"{leak.auc:.2f}" if leak else "n/a" for leak in (step.single_leak, step.intersection_leak)
     )
@@ -249,14 +249,14 @@ def inlp_stats(stages: Sequence[Stage], at: int) -> list[Stat]:
     ]
 
 
-def slack(chosen: Tightened) -> str:
+def slack(chosen: SlackModel) -> str:
     fit = chosen.fit
     if chosen.verdict.before is None:
         return f"With the constraints off, the average gap is {points(fit.dev_audit.avg_violation)} points."
     return f"With a slack of {fit.slack:g}, {trade(chosen.verdict)}."
 
 
-def slack_met(chosen: Tightened) -> str:
+def slack_met(chosen: SlackModel) -> str:
     fit, table = chosen.fit, chosen.fit.table
     if chosen.verdict.before is None:
         return remaining(chosen.verdict)
@@ -276,7 +276,7 @@ def slack_met(chosen: Tightened) -> str:
     )
 
 
-def slack_stats(chosen: Tightened) -> list[Stat]:
+def slack_stats(chosen: SlackModel) -> list[Stat]:
     fit = chosen.fit
     asked = "none asked" if chosen.verdict.before is None else f"asked for {fit.slack:g}"
     reached = Stat(words.REACHED, f"{fit.train_reached:.3f} / {fit.dev_reached:.3f}", f"train / dev; {asked}")

@@ -8,8 +8,8 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from fairviz.debias import Audit, Constrained
-from fairviz.studies.debiasing.erasing import Stage
-from fairviz.studies.debiasing.training import Slacks, Tightened
+from fairviz.studies.debiasing.erasing import InlpStage
+from fairviz.studies.debiasing.training import SlackModel, Slacks
 from fairviz.views.debiasing import words
 from fairviz.views.style import ACCENT, CATEGORIES, MUTED, axis, figure, plain
 
@@ -95,7 +95,7 @@ def _outcome_panels(audits: Sequence[Audit]) -> list[tuple[str, Sequence[Line], 
     ]
 
 
-def inlp(stages: Sequence[Stage], at: int, last: int, columns: int = 4) -> Figure:
+def inlp(stages: Sequence[InlpStage], at: int, last: int, columns: int = 4) -> Figure:
     steps = [each.step for each in stages]
     leaks = [
         Line([each.single_leak.auc if each.single_leak else None for each in steps], "one attribute"),
@@ -119,7 +119,7 @@ def inlp(stages: Sequence[Stage], at: int, last: int, columns: int = 4) -> Figur
     return _panels(panels, at, x, columns)
 
 
-def slacks(grid: Slacks, chosen: Tightened, columns: int = 4) -> Figure:
+def slacks(grid: Slacks, chosen: SlackModel, columns: int = 4) -> Figure:
     """From no constraints, on the left, to the tightest slack."""
     fits = [grid.off.fit, *(each.fit for each in grid.on.values())]
     audits = [each.dev_audit for each in fits]

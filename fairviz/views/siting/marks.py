@@ -4,17 +4,17 @@ import numpy as np
 
 from fairviz.data import Places
 from fairviz.studies.siting.privacy import LEAST
-from fairviz.views.siting.ground import Ground
+from fairviz.views.siting.projection import Projection
 
 
 class Dots:
     """One dot for each point, with its area in proportion to its weight. The heaviest come first."""
 
-    def __init__(self, places: Places, ground: Ground) -> None:
+    def __init__(self, places: Places, projection: Projection) -> None:
         weights = places.weights
         weighted = weights is not None and weights.min() < weights.max()
         self.order = np.argsort(-weights, kind="stable") if weights is not None and weighted else slice(None)
-        self.xy = ground.points[self.order]
+        self.xy = projection.points[self.order]
         self.arrays = {"xy": self.xy.astype(np.float32)}
         self.note = ""
         if weights is not None and weighted:
@@ -31,17 +31,17 @@ class Dots:
 class Cells:
     """Squares of a fixed grid. Points too few for a square pass to the next larger one, or are not drawn."""
 
-    def __init__(self, places: Places, ground: Ground) -> None:
+    def __init__(self, places: Places, projection: Projection) -> None:
         weights = np.ones(places.n) if places.weights is None else places.weights
         waiting = np.flatnonzero(weights > 0)
         people = weights if weights.sum() >= len(waiting) else np.ones(places.n)  # shares count no heads
-        low, high = np.quantile(ground.points[waiting], [0.01, 0.99], axis=0)
+        low, high = np.quantile(projection.points[waiting], [0.01, 0.99], axis=0)
         extent = (high - low).max() or 1.0
         sides = 2.0 ** (np.round(np.log2(extent / np.clip(len(waiting) ** 0.5 / 3, 12, 64))) + np.arange(4))
         self.cell = np.full(places.n, -1)
         squares = np.empty((0, 3))
         for side in sides[sides < extent / 2.5]:
-            corners = np.floor(ground.points[waiting] / side)
+            corners = np.floor(projection.points[waiting] / side)
             keys, found, rows = np.unique(corners @ [1, 1j], return_inverse=True, return_counts=True)
             full = (rows >= LEAST) & (np.bincount(found, people[waiting], len(keys)) >= LEAST)
             self.cell[waiting[full[found]]] = len(squares) + (np.cumsum(full) - 1)[found[full[found]]]

@@ -16,8 +16,8 @@ from fairviz.studies.siting.planning import Outcome
 from fairviz.studies.siting.privacy import gives_away
 from fairviz.studies.siting.sites import Outline, Spot, separate_sites
 from fairviz.views import style
-from fairviz.views.siting.ground import ground_of, pad_of
 from fairviz.views.siting.marks import Cells, Dots
+from fairviz.views.siting.projection import pad_of, projection_of
 
 PAD = [0, 0, 16, 10]
 CORNERS = 200_000  # an outline with more is thinned, so that panning stays smooth
@@ -52,19 +52,19 @@ class Scene:
         return b"".join([len(text).to_bytes(4, "little"), text, self.body])
 
 
-class Stage:
+class SceneBuilder:
     """A scene in the making."""
 
     def __init__(self, places: Places, look: Look) -> None:
         self.places, self.look = places, look
-        self.ground = pad_of(places) if look.pad else ground_of(places)
-        self.marks = (Cells if look.private else Dots)(places, self.ground)
+        self.projection = pad_of(places) if look.pad else projection_of(places)
+        self.marks = (Cells if look.private else Dots)(places, self.projection)
         self.arrays = dict(self.marks.arrays)
         self.sites: list[dict[str, Any]] = []
         self.beats: list[dict[str, Any]] = []
         self.extras: dict[str, Any] = {}
         self.blurred = False
-        if self.ground.globe:
+        if self.projection.globe:
             self._add_rings("world", world_outline())
             if look.outline:
                 self._add_rings("outline", look.outline.rings)
@@ -74,10 +74,10 @@ class Stage:
     def locate(self, outcome: Outcome, spot: Spot) -> dict[str, Any]:
         """A spot's place and name. A private scene gives the nearest square for one that tells of a person."""
         if isinstance(spot, int):
-            xy, name = self.ground.sites[spot], self.places.site_name(spot)
+            xy, name = self.projection.sites[spot], self.places.site_name(spot)
         else:
-            assert self.ground.project is not None
-            xy, name = self.ground.project(np.array([spot]))[0], ""
+            assert self.projection.project is not None
+            xy, name = self.projection.project(np.array([spot]))[0], ""
         if isinstance(self.marks, Cells) and gives_away(outcome, spot):
             xy, name, self.blurred = self.marks.nearest(xy), "", True
         return {"x": float(xy[0]), "y": float(xy[1]), "name": name}
@@ -98,9 +98,9 @@ class Stage:
             "bounds": PAD
             if self.look.pad
             else [*everything.min(axis=0).tolist(), *everything.max(axis=0).tolist()],
-            "ruler": self.ground.ruler,
-            "globe": self.ground.globe,
-            "note": f"{self.ground.note} {self.marks.note} {BLURRED * self.blurred}".strip(),
+            "ruler": self.projection.ruler,
+            "globe": self.projection.globe,
+            "note": f"{self.projection.note} {self.marks.note} {BLURRED * self.blurred}".strip(),
             "sites": self.sites,
             "beats": self.beats,
         }
@@ -116,7 +116,7 @@ class Stage:
         if places.names is not None and places.n <= NAMED:
             self.extras["names"] = list(map(str, places.names[dots.order]))
         if places.candidate_names is not None and separate_sites(places):
-            self.arrays["candidates"] = self.ground.sites.astype(np.float32)
+            self.arrays["candidates"] = self.projection.sites.astype(np.float32)
             if len(places.candidate_names) <= NAMED:
                 self.extras["candidateNames"] = list(map(str, places.candidate_names))
 

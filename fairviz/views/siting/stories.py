@@ -7,12 +7,12 @@ import numpy as np
 
 from fairviz.cluster import CaptureHistory, SwapHistory
 from fairviz.data import Places
-from fairviz.data.source import digest_of
+from fairviz.data.files.source import digest_of
 from fairviz.progress import Progress, silent
 from fairviz.studies.siting.complaints import before_swaps, complaint_map
 from fairviz.studies.siting.planning import Outcome
 from fairviz.views.siting import sentences, words
-from fairviz.views.siting.scene import PLAIN, Look, Scene, Stage
+from fairviz.views.siting.scene import PLAIN, Look, Scene, SceneBuilder
 from fairviz.views.terms import count
 
 NEVER = 2**16 - 1
@@ -22,14 +22,14 @@ FAINT_BALLS = 30
 
 def story(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> Scene:
     """How the plan came about, where the method keeps a history, and then its audit."""
-    stage, history = Stage(outcome.places, look), outcome.plan.history
-    stage.sites += _final_sites(stage, outcome)
+    builder, history = SceneBuilder(outcome.places, look), outcome.plan.history
+    builder.sites += _final_sites(builder, outcome)
     if isinstance(history, CaptureHistory):
-        _tell_capture(stage, outcome, history)
+        _tell_capture(builder, outcome, history)
     elif isinstance(history, SwapHistory):
-        _tell_swaps(stage, outcome, history, progress)
-    _tell_audit(stage, outcome)
-    return stage.finish(digest_of("story", outcome.digest))
+        _tell_swaps(builder, outcome, history, progress)
+    _tell_audit(builder, outcome)
+    return builder.finish(digest_of("story", outcome.digest))
 
 
 def still(
@@ -38,22 +38,24 @@ def still(
     progress: Progress = silent,
 ) -> Scene:
     """The finished plan and its audit."""
-    stage = Stage(outcome.places, look)
-    stage.sites += _final_sites(stage, outcome)
-    _tell_audit(stage, outcome)
-    return stage.finish(digest_of("still", outcome.digest))
+    builder = SceneBuilder(outcome.places, look)
+    builder.sites += _final_sites(builder, outcome)
+    _tell_audit(builder, outcome)
+    return builder.finish(digest_of("still", outcome.digest))
 
 
 def heat(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> Scene:
     """The plan, with each candidate coloured by how near it is to blocking."""
-    stage, found = Stage(outcome.places, look), complaint_map(outcome, progress)
-    stage.sites += _final_sites(stage, outcome)
+    builder, found = SceneBuilder(outcome.places, look), complaint_map(outcome, progress)
+    builder.sites += _final_sites(builder, outcome)
     order = np.argsort(found.shares)
     rows, shares = found.candidates[order], found.shares[order]
     blocks = shares >= 1 - 1e-12
-    stage.arrays["heat"] = np.column_stack([stage.ground.sites[rows], np.where(blocks, 1, shares * 0.9999)])
-    stage.arrays["heat"] = stage.arrays["heat"].astype(np.float32)
-    stage.extras["heatNames"] = [
+    builder.arrays["heat"] = np.column_stack(
+        [builder.projection.sites[rows], np.where(blocks, 1, shares * 0.9999)]
+    )
+    builder.arrays["heat"] = builder.arrays["heat"].astype(np.float32)
+    builder.extras["heatNames"] = [
         f"{outcome.places.site_name(row)}: {words.percent(share)} of enough to block"
         for row, share in zip(rows.tolist(), shares, strict=True)
     ]
@@ -67,54 +69,56 @@ def heat(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> S
     )
     if len(rows) and shares[-1]:
         caption += f" The most wanted is {words.site(outcome.places, int(rows[-1]))}."
-    stage.beats.append({"caption": caption})
-    return stage.finish(digest_of("heat", outcome.digest))
+    builder.beats.append({"caption": caption})
+    return builder.finish(digest_of("heat", outcome.digest))
 
 
 def bare(places: Places, progress: Progress = silent) -> Scene:
     """The points and the candidates, before any plan."""
     if places.sites is None:  # sites known only by their costs must not turn the map into a diagram
         places = replace(places, candidates=places.points, candidate_names=None)
-    stage = Stage(places, PLAIN)
-    stage.beats.append({"caption": ""})
-    return stage.finish(digest_of("bare", places.digest))
+    builder = SceneBuilder(places, PLAIN)
+    builder.beats.append({"caption": ""})
+    return builder.finish(digest_of("bare", places.digest))
 
 
-def _final_sites(stage: Stage, outcome: Outcome) -> list[dict[str, Any]]:
+def _final_sites(builder: SceneBuilder, outcome: Outcome) -> list[dict[str, Any]]:
     plan = outcome.plan
     kinds = np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare"], "new").tolist()
     return [
-        stage.locate(outcome, spot)
+        builder.locate(outcome, spot)
         | {"slot": slot, "kind": kinds[slot], "from": 0, "candidate": isinstance(spot, int)}
         for slot, spot in enumerate(outcome.spots)
     ]
 
 
-def _tell_audit(stage: Stage, outcome: Outcome) -> None:
+def _tell_audit(builder: SceneBuilder, outcome: Outcome) -> None:
     beat: dict[str, Any] = {
         "caption": sentences.verdict(outcome),
-        "codes": stage.add_codes(outcome.plan.labels, outcome.members),
+        "codes": builder.add_codes(outcome.plan.labels, outcome.members),
     }
     if outcome.complaint:
         beat["star"] = _star(
-            stage, outcome, outcome.complaint.candidate, outcome.complaint.weight, outcome.blocked
+            builder, outcome, outcome.complaint.candidate, outcome.complaint.weight, outcome.blocked
         )
-        if not (stage.arrays[beat["codes"]] % 2).any():
+        if not (builder.arrays[beat["codes"]] % 2).any():
             beat["caption"] = sentences.unseen(outcome)
-    stage.beats.append(beat)
-    stage.extras["unserved"] = bool(outcome.plan.unserved_weight)
+    builder.beats.append(beat)
+    builder.extras["unserved"] = bool(outcome.plan.unserved_weight)
 
 
-def _star(stage: Stage, outcome: Outcome, candidate: int, weight: float, blocks: bool) -> dict[str, Any]:
-    who = words.people(stage.places, weight)
+def _star(
+    builder: SceneBuilder, outcome: Outcome, candidate: int, weight: float, blocks: bool
+) -> dict[str, Any]:
+    who = words.people(builder.places, weight)
     label = f"{who} want a site here" if blocks else f"Nearest miss: {who}"
-    return stage.locate(outcome, candidate) | {"blocks": blocks, "label": label}
+    return builder.locate(outcome, candidate) | {"blocks": blocks, "label": label}
 
 
-def _tell_capture(stage: Stage, outcome: Outcome, history: CaptureHistory) -> None:
-    places, beats, digits = outcome.places, stage.beats, 2 if stage.look.private else 3
+def _tell_capture(builder: SceneBuilder, outcome: Outcome, history: CaptureHistory) -> None:
+    places, beats, digits = outcome.places, builder.beats, 2 if builder.look.private else 3
     least = words.people(places, words.claim(places, outcome.plan.audit.entitlement))
-    grows = "A ball grows" if stage.ground.ruler else "A reach grows, unseen here,"
+    grows = "A ball grows" if builder.projection.ruler else "A reach grows, unseen here,"
     start = f"{grows} around every possible site. One opens when it holds {least} who have no site yet."
     if places.fixed:
         start += " Fixed sites are open from the start."
@@ -122,7 +126,7 @@ def _tell_capture(stage: Stage, outcome: Outcome, history: CaptureHistory) -> No
     beats.append({"caption": start})
     for slot, opening in enumerate(history.openings):
         if not opening.fixed:
-            stage.sites[slot]["from"] = len(beats)
+            builder.sites[slot]["from"] = len(beats)
             radii.append(opening.radius)
             caption = (
                 f"At a reach of {words.distance(places, opening.radius, digits)}, site {slot + 1} opens and "
@@ -135,31 +139,31 @@ def _tell_capture(stage: Stage, outcome: Outcome, history: CaptureHistory) -> No
     beats.append(
         {"caption": f"{everyone} is captured, with {len(history.openings)} of {outcome.plan.k} open."}
     )
-    if stage.look.private:  # each radius is some one person's distance
+    if builder.look.private:  # each radius is some one person's distance
         radii = [float(f"{radius:.2g}") for radius in radii]
     for beat, radius in zip(beats, radii, strict=True):
         beat["radius"] = radius
 
-    opened_at = np.array([site["from"] for site in stage.sites])[history.captured_by]
+    opened_at = np.array([site["from"] for site in builder.sites])[history.captured_by]
     times = np.maximum(_time_of(history.capture_radius, np.array(radii)), opened_at)
     ticks = (NEVER - 1) // len(beats)
-    stage.arrays["captured"] = np.ceil(stage.marks.average(times) * ticks).astype(np.uint16)
-    stage.extras["capture"] = {
+    builder.arrays["captured"] = np.ceil(builder.marks.average(times) * ticks).astype(np.uint16)
+    builder.extras["capture"] = {
         "ticks": ticks,
-        "codes": stage.add_codes(history.captured_by),
+        "codes": builder.add_codes(history.captured_by),
         "unit": places.unit,
     }
-    if not stage.look.private:
-        few = np.random.default_rng(0).permutation(len(stage.ground.sites))[:FAINT_BALLS]
-        stage.arrays["faint"] = stage.ground.sites[few].astype(np.float32)
+    if not builder.look.private:
+        few = np.random.default_rng(0).permutation(len(builder.projection.sites))[:FAINT_BALLS]
+        builder.arrays["faint"] = builder.projection.sites[few].astype(np.float32)
     if spare := int(outcome.plan.is_filled.sum()):
-        for site in stage.sites[-spare:]:
+        for site in builder.sites[-spare:]:
             site["from"] = len(beats)
         caption = (
             f"That leaves {count(spare, 'spare site')} (dashed), put where trips shorten most. "
             "Everyone now goes to their nearest site."
         )
-        beats.append({"caption": caption, "codes": stage.add_codes(outcome.plan.labels)})
+        beats.append({"caption": caption, "codes": builder.add_codes(outcome.plan.labels)})
 
 
 def _time_of(radius: np.ndarray, radii: np.ndarray) -> np.ndarray:
@@ -170,8 +174,8 @@ def _time_of(radius: np.ndarray, radii: np.ndarray) -> np.ndarray:
     return beat - np.divide(radii[beat] - radius, step, out=np.zeros(len(radius)), where=step > 0)
 
 
-def _tell_swaps(stage: Stage, outcome: Outcome, history: SwapHistory, progress: Progress) -> None:
-    places, beats, swaps = outcome.places, stage.beats, history.swaps
+def _tell_swaps(builder: SceneBuilder, outcome: Outcome, history: SwapHistory, progress: Progress) -> None:
+    places, beats, swaps = outcome.places, builder.beats, history.swaps
     first = max(0, len(swaps) - max(1, SWAP_BYTES // places.n))
     caption = f"Local Capture starts from {count(len(history.start), 'site')}, any new ones picked at random."
     if first:
@@ -179,21 +183,21 @@ def _tell_swaps(stage: Stage, outcome: Outcome, history: SwapHistory, progress: 
     since = [0] * len(history.start)
     for number, (centers, labels, members) in enumerate(before_swaps(outcome, history, first), first):
         progress(number / len(swaps), "Replaying the swaps")
-        swap, codes = swaps[number], stage.add_codes(labels, members)
+        swap, codes = swaps[number], builder.add_codes(labels, members)
         slot = centers.index(swap.closed)
         beats.append({"caption": caption, "codes": codes})
         beats.append(
             {
                 "caption": sentences.complaint_caption(places, swap.coalition_weight, swap.rho),
                 "codes": codes,
-                "star": _star(stage, outcome, swap.opened, swap.coalition_weight, True),
+                "star": _star(builder, outcome, swap.opened, swap.coalition_weight, True),
             }
         )
         closing = {"slot": slot, "kind": "new", "from": since[slot], "until": len(beats)}
-        stage.sites.append(stage.locate(outcome, swap.closed) | closing)
-        since[slot] = stage.sites[slot]["from"] = len(beats)
+        builder.sites.append(builder.locate(outcome, swap.closed) | closing)
+        since[slot] = builder.sites[slot]["from"] = len(beats)
         caption = (
             f"Swap {number + 1} of {len(swaps)}: site {slot + 1}, the least used, moves there. "
             f"Rho is now {words.rho(swap.rho_after)}."
         )
-    beats.append({"caption": caption, "codes": stage.add_codes(outcome.plan.labels)})
+    beats.append({"caption": caption, "codes": builder.add_codes(outcome.plan.labels)})

@@ -1,0 +1,1 @@
+"""Measuring a plan: its rho and blocking coalition, its trips, and the complaints that fall short."""

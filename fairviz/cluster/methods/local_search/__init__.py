@@ -1,0 +1,1 @@
+"""Adding and swapping single centers, which several methods share."""

@@ -1,0 +1,266 @@
+"""A table of points, perhaps files of sites and costs, and choices -> `Places`."""
+
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from fairviz.data.choices import Reading
+from fairviz.data.datasets import Metric, Places, Summary
+from fairviz.data.files.readers import read_table
+from fairviz.data.files.source import Source, digest_of, identities
+from fairviz.data.places import coordinates, sites
+from fairviz.data.places.arguments import places_arguments
+from fairviz.data.places.choices import OPTIONS, PlacesChoices
+from fairviz.data.places.costs.cost_sites import with_costs
+from fairviz.data.places.costs.load import read_costs
+from fairviz.data.places.same_sites import namesakes, same_sites
+from fairviz.data.places.sheets import reading_for
+from fairviz.data.tables import cells, column_hints, keys
+from fairviz.data.tables.row_filter import RowFilter
+from fairviz.data.tables.table import Table
+from fairviz.errors import InputError
+from fairviz.progress import Progress, part, silent
+
+
+def propose_places(
+    table: Table, choices: PlacesChoices | None = None, has_costs: bool = False
+) -> PlacesChoices:
+    """Fill in the roles left as None. The metric stays None if the file does not show it."""
+    given = choices or PlacesChoices()
+    for field, options in OPTIONS.items():
+        if (value := getattr(given, field)) not in (None, *options):
+            raise InputError(f'There is no {field} "{value}". Choose from {cells.quoted(options)}.')
+    weight = given.weight and table.find(given.weight)
+    if given.columns is None:
+        columns = coordinates.map_columns(table)
+        if not columns and not (has_costs and table.has_header):
+            columns = coordinates.feature_columns(table)
+        columns = tuple(name for name in columns if name not in (weight, given.id and table.find(given.id)))
+        table.refuse_twins(*columns[:3])
+    else:
+        columns = table.find_all(given.columns)
+    metric = given.metric or coordinates.metric_for(table, columns) or ("euclidean" if has_costs else None)
+    if given.columns is None or (metric == "haversine" and not given.metric):
+        columns = coordinates.in_order(columns, metric)
+    if weight is None:  # among other measurements, "weight" is just one more
+        spare = [name for name in column_hints.weight_columns(table) if name not in columns]
+        mapped = spare and _on_a_map(table, columns, metric)
+        weight = next((name for name in spare if mapped or column_hints.sounds_like(name, "population")), "")
+    id_column = column_hints.id_column(table) if given.id is None else given.id and table.find(given.id)
+    return replace(
+        given,
+        sheet=table.sheet if len(table.sheets) > 1 else None,
+        columns=columns,
+        metric=metric,
+        weight=weight,
+        name=keys.name_column(table) if given.name is None else given.name and table.find(given.name),
+        id="" if given.id is None and id_column in columns else id_column,
+    )
+
+
+def load_places(
+    source: Source,
+    choices: PlacesChoices | None = None,
+    candidates: Source | None = None,
+    existing: Source | None = None,
+    costs: Source | None = None,
+    progress: Progress = silent,
+) -> Places:
+    """Load with these choices, and with the proposed ones where they are None."""
+    table = read_table(source, choices, part(progress, 0, 0.5))
+    chosen, row_filter = propose_places(table, choices, bool(costs)), RowFilter(table)
+    if chosen.weight and not (choices and choices.weight):
+        table.refuse_twins(chosen.weight)
+    weights = _weights(row_filter, chosen.weight) if chosen.weight else None
+    points, columns = _points(row_filter, chosen, bool(costs))
+    geographic = chosen.metric == "haversine" and points is not None
+    row_filter.notes += _notes(table, chosen if columns else replace(chosen, columns=()), bool(costs))
+    files = {"candidates": candidates, "existing": existing, "costs": costs}
+    how = {
+        role: reading_for(role, each, source, chosen, row_filter.notes)
+        for role, each in files.items()
+        if each
+    }
+    travel = costs and read_costs(costs, how["costs"], row_filter, chosen, part(progress, 0.5, 0.9))
+    chosen = replace(chosen, cost_columns=travel.columns if travel else None)
+    kept = row_filter.kept()
+    if weights is not None and not weights[kept].any():
+        raise InputError(f'Every weight in "{chosen.weight}" is 0, so nobody needs a center.')
+    naming = chosen.name or (travel and travel.key) or chosen.id
+    unnamed = replace(chosen, metric=None, weight=None, name=None, id=None)
+    places = Places(
+        name=table.name,
+        digest=digest_of(identities(source, *files.values()), chosen.to_dict()),
+        about=f"{len(kept):,} places from {table.name}"
+        + (f', weighted by "{chosen.weight}".' if chosen.weight else "."),
+        points=None if points is None else np.ascontiguousarray(points[kept]),
+        columns=columns,
+        metric="precomputed" if travel else cast(Metric, chosen.metric),
+        geographic=geographic,
+        unit="km" if geographic and not travel else chosen.unit or (travel.unit if travel else ""),
+        weights=None if weights is None else weights[kept],
+        weight_column=chosen.weight or None,
+        names=keys.names_of(table, naming)[kept] if naming else None,
+        rows=row_filter.rows(),
+        row_numbers=table.row_numbers[kept],
+        ids=table.texts(chosen.id)[kept] if chosen.id else None,
+        id_column=chosen.id or None,
+        summary=row_filter.summary(),
+        arguments=places_arguments(table, chosen, propose_places(table, unnamed, bool(costs)), files),
+    )
+    offered = sites.without_totals(read_table(candidates, how["candidates"])) if candidates else None
+    if travel:
+        places = with_costs(places, travel, offered, row_filter, chosen, points)
+    elif offered:
+        places = _with_candidates(places, offered, row_filter.notes)
+    if existing:
+        places = _with_existing(places, existing, how["existing"], row_filter.notes)
+    return replace(places, summary=row_filter.summary())
+
+
+def clicked_places(points: np.ndarray) -> Places:
+    """Points placed by hand on a plane."""
+    points = np.array(points, float).reshape(-1, 2)
+    if not len(points) or not np.isfinite(points).all():
+        raise InputError("Place at least one point.")
+    return Places(
+        name="Your own points",
+        digest=digest_of("clicked", points.tolist()),
+        about=f"{len(points):,} points placed by hand.",
+        points=points,
+        columns=("x", "y"),
+        metric="euclidean",
+        rows=pd.DataFrame(points, columns=["x", "y"]),
+        row_numbers=np.arange(1, len(points) + 1),
+        summary=Summary(len(points)),
+        arguments=(),
+    )
+
+
+def _on_a_map(table: Table, columns: tuple[str, ...], metric: str | None) -> bool:
+    if (
+        metric != "euclidean"
+        or not columns
+        or column_hints.sounds_like(columns[0], *coordinates.EAST, *coordinates.NORTH)
+    ):
+        return True
+    return columns == coordinates.map_columns(table)
+
+
+def _points(
+    row_filter: RowFilter, chosen: PlacesChoices, has_costs: bool
+) -> tuple[np.ndarray | None, tuple[str, ...]]:
+    """With costs, coordinates only draw the map, so nobody is left out for lacking them."""
+    table = row_filter.table
+    if not chosen.columns:
+        if not has_costs:
+            raise coordinates.no_coordinates(table)
+        return None, ()
+    if not chosen.metric:
+        raise coordinates.which_metric(table, chosen.columns)
+    own = RowFilter(table) if has_costs else row_filter
+    read = coordinates.read_coordinates(
+        own, chosen.columns, chosen.metric == "haversine", None, chosen.pair_order
+    )
+    if (lost := np.flatnonzero(row_filter.used & ~own.used)).size:
+        row, reason = table.row_numbers[lost[0]], own.reasons[lost[0]]
+        row_filter.notes.append(f"There is no map, as not every point can be placed. Row {row}: {reason}.")
+        return None, ()
+    row_filter.notes += own.notes
+    return read
+
+
+def _weights(row_filter: RowFilter, column: str) -> np.ndarray:
+    weights = row_filter.numbers(column)
+    if (negative := np.flatnonzero((weights < 0) & row_filter.used)).size:
+        raise InputError(
+            f'{row_filter.table.name}, row {row_filter.table.row_numbers[negative[0]]}: the weight "{column}" is '
+            f"negative ({weights[negative[0]]:g}). Give 0 or more, or empty the cell to leave the row out."
+        )
+    return weights
+
+
+def _notes(table: Table, chosen: PlacesChoices, has_costs: bool) -> list[str]:
+    notes, columns = [], chosen.columns or ()
+    if columns:
+        measure = {"haversine": "along the Earth's surface", "euclidean": "in straight lines"}
+        how = (
+            "only draw the map"
+            if has_costs
+            else f"give distances {measure.get(chosen.metric or '', 'along a grid')}"
+        )
+        notes.append(f"The coordinates in {cells.quoted(columns, 12)} {how}.")
+    if (
+        chosen.metric != "haversine"
+        and not has_costs
+        and any(column_hints.sounds_like(name, "latitude") for name in columns)
+    ):
+        notes.append("Degrees are used as plain numbers. For true distances, choose latitude and longitude.")
+    if chosen.metric == "haversine" and len(columns) == 2 and column_hints.sounds_like(columns[1], "x"):
+        notes.append(
+            f'"{columns[0]}" is taken as latitude and "{columns[1]}" as longitude. If they are no degrees, '
+            "choose straight lines as the distance."
+        )
+    used = {*columns, chosen.weight, chosen.id}
+    if not _on_a_map(table, columns, chosen.metric) and (
+        rest := [n for n in table.columns if n not in used and table.profile(n).kind == "number"]
+    ):
+        notes.append(f"These numeric columns are not used: {cells.quoted(rest)}.")
+    spare = [name for name in column_hints.weight_columns(table) if name not in used]
+    if chosen.weight:
+        instead = f" {cells.quoted(spare, 3)} could serve instead." if spare else ""
+        notes.append(f'Each row counts as much as its "{chosen.weight}".{instead}')
+    elif spare:
+        notes.append(f'Each row counts once. "{spare[0]}" could serve as a weight.')
+    return notes
+
+
+def _with_candidates(places: Places, table: Table, notes: list[str]) -> Places:
+    row_filter = RowFilter(table)
+    points = sites.site_coordinates(row_filter, places)
+    if points is None:
+        raise sites.other_coordinates(table, places.columns)
+    kept = row_filter.kept()
+    sites.check_near(table, points[kept], places, each=False)
+    notes += [*row_filter.notes, f"Centers may open at the {len(kept):,} sites of {table.name}."]
+    left_out = row_filter.summary().left_out.head(20).itertuples()
+    notes += [f"Row {each.row} of {table.name} was left out: {each.reason}." for each in left_out]
+    names = keys.names_of(table, keys.name_column(table) or column_hints.id_column(table), "candidate ")
+    dropped = table.n - len(kept)
+    return replace(places, candidates=points[kept], candidate_names=names[kept], candidates_dropped=dropped)
+
+
+def _with_existing(places: Places, source: Source, reading: Reading, notes: list[str]) -> Places:
+    """Existing sites are found among the candidates, or join them."""
+    known = sites.known_sites(places)
+    table = sites.read_sites(source, known, reading)
+    chosen = sites.sites_meant(table, places)
+    if places.costs is None and known.points is not None:
+        _, first = np.unique(chosen, axis=0, return_index=True)
+        first.sort()
+        rows = sites.same_place(chosen[first], known.points)
+        new, exact = first[rows < 0], rows[rows >= 0].tolist()
+        if new.size:  # perhaps candidates, written to fewer decimals
+            rows = same_sites(chosen[new], places, namesakes(table, places)[new], exact)
+            for at, row in zip(new[rows >= 0], rows[rows >= 0], strict=True):
+                chosen = np.where(
+                    (chosen == chosen[at]).all(axis=1, keepdims=True), known.points[row], chosen
+                )
+            new = new[rows < 0]
+        merged = np.vstack([known.points, chosen[new]])
+        if new.size:
+            names = keys.names_of(
+                table, keys.name_column(table) or column_hints.id_column(table), "existing "
+            )
+            old = (
+                known.names
+                if len(known.names)
+                else np.array([f"row {n}" for n in places.row_numbers], object)
+            )
+            places = replace(places, candidates=merged, candidate_names=np.concatenate([old, names[new]]))
+        chosen = sites.same_place(chosen, merged)
+    fixed = tuple(dict.fromkeys(chosen.tolist()))
+    notes.append(f"{table.name} gives {len(fixed):,} existing sites, which stay open and count toward k.")
+    return replace(places, fixed=fixed)

@@ -1,0 +1,4 @@
+"""One module for each debiasing method. Each returns a `Model`.
+
+Result types stand apart, in the `_results` modules, so that showing a result needs no torch.
+"""

@@ -1,0 +1,1 @@
+"""The torch machinery that methods share: scaled features, solvers, probes and the network."""

@@ -1,0 +1,1 @@
+"""What runs outside any page: launch and stop, cookies, downloads, and all use of Streamlit's insides."""
