@@ -11,6 +11,7 @@ from fairviz.errors import InputError
 from fairviz.ui import controls, layout, link, session
 from fairviz.ui.jobs import running
 from fairviz.ui.loading import status
+from fairviz.views import credit
 from fairviz.workspace.inputs import DRAWN, EXAMPLES, OWN, Inputs, Kind
 from fairviz.workspace.state import as_drawing
 
@@ -38,6 +39,7 @@ def choose(kind: Kind) -> Inputs:
     """Follow the link, draw the sidebar's choice, and write it into the link again."""
     workspace = session.workspace()
     inputs = workspace.inputs[kind]
+    st.session_state.chosen_kind = kind
     _follow_link(inputs)
     names = dict(EXAMPLES[kind])
     if inputs.name or inputs.showing == OWN:
@@ -76,6 +78,13 @@ def in_use(inputs: Inputs) -> Any:
         points = session.workspace().drawing.present
         return data.clicked_places(np.array(points)) if points else None
     return (data.labelled_example if inputs.kind == "labelled" else data.places_example)(inputs.showing)
+
+
+def show_credit() -> None:
+    """At the foot of a page that chose data."""
+    kind = st.session_state.pop("chosen_kind", None)
+    if kind and (dataset := in_use(session.workspace().inputs[kind])) and (owed := credit.markup(dataset)):
+        st.html(f'<p class="fv-note">{owed}</p>')
 
 
 def why_absent(inputs: Inputs) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from fairviz.ui import layout, link, page_script, saving, session
+from fairviz.ui import datasets, layout, link, page_script, saving, session
 from fairviz.ui.jobs import running
 
 SECTIONS = {
@@ -41,6 +41,7 @@ def show(folder: Path) -> None:
     _corner()
     with running.page():
         page.run()
+    datasets.show_credit()
     link.end()
 
 

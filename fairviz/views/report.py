@@ -32,6 +32,7 @@ class Report:
     method: Sequence[str]
     limits: Sequence[str]
     command: str | None
+    credit: str  # trusted HTML, from `credit.markup`
 
     def html(self) -> bytes:
         source = files("fairviz.views").joinpath("report.html").read_text(encoding="utf-8")

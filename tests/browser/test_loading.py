@@ -1,5 +1,7 @@
 """The Data and Points pages, used as a newcomer would."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +9,7 @@ from benchmarks.driving import settle
 from fairviz import InputError
 from fairviz.ui.loading import folder
 from fairviz.ui.server import host
-from tests.browser.steps import choose, figure, finding, upload
+from tests.browser.steps import choose, download, figure, finding, go, upload
 from tests.data.samples import csv, npy, people, text, vectors
 
 HOMES = (
@@ -120,3 +122,26 @@ def test_text_models_come_from_the_shared_folder_or_the_hub(shared, monkeypatch)
     assert folder.text_model("model") == str(shared.resolve() / "model")
     with pytest.raises(InputError, match="workshop"):
         folder.text_model("owner/model")
+
+
+@pytest.mark.parametrize(
+    ("address", "source"), [("/audit?example=adult", "Becker"), ("/capture?example=pacific", "GeoNames")]
+)
+def test_bundled_data_is_credited_on_its_page_and_its_report(visit, open_offline, tmp_path, address, source):
+    page = visit(address)
+    for shown in (page, open_offline(download(page, "Report", tmp_path))):
+        expect(shown.get_by_role("link", name=source)).to_have_attribute("href", re.compile("^https://"))
+        expect(shown.get_by_role("link", name="CC BY 4.0")).to_be_visible()
+
+
+def test_text_is_embedded_through_the_page(visit):
+    table = people()[["sex", "age", "hired"]]
+    said = {"yes": "Shipped the project early and led team", "no": "Missed every deadline and left team"}
+    page = visit("/data")
+    upload(page, "table", csv(table.assign(review=table.hired.map(said) + " " + table.index.astype(str))))
+    page.get_by_role("radio", name="Text").click()
+    settle(page)
+    choose(page, "Text model", "sentence-transformers/all-MiniLM-L6-v2")
+    expect(figure(page, "Features")).to_have_text("384", timeout=120_000)
+    go(page, "audit")
+    expect(figure(page, "F1")).to_have_text("1.000")

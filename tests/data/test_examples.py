@@ -9,6 +9,7 @@ from fairviz.cluster import Problem, solve
 from fairviz.data import labelled_example, places_example
 from fairviz.data.places.outlines import BUNDLED
 from fairviz.debias import Rows, fit_baseline, inlp_steps
+from fairviz.views.credit import CREDITS
 
 
 def train_and_dev(key):
@@ -84,3 +85,7 @@ def test_the_examples_are_small_and_known_by_key():
     assert sum(each.stat().st_size for each in BUNDLED.iterdir()) < 3_000_000
     with pytest.raises(InputError, match="synthetic, adult"):
         labelled_example("town")
+
+
+def test_every_bundled_file_has_its_credit():
+    assert {path.name.split(".")[0] for path in BUNDLED.glob("*.gz")} == set(CREDITS)

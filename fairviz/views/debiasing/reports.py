@@ -17,6 +17,7 @@ from fairviz.studies.debiasing.privacy import SMALLEST_GROUP
 from fairviz.studies.debiasing.settings import InlpSettings
 from fairviz.studies.debiasing.training import SlackModel, Slacks
 from fairviz.studies.debiasing.verdicts import Verdict
+from fairviz.views import credit
 from fairviz.views.debiasing import group_charts, recommendation, sentences, tables, trend_charts, words
 from fairviz.views.report import Report, Section
 
@@ -106,6 +107,7 @@ def _report(data: Labelled, verdict: Verdict, command: str, how: Sequence[Sectio
         ],
         limits=limits,
         command=command,
+        credit=credit.markup(data),
     )
 
 

@@ -7,6 +7,7 @@ from fairviz.studies.siting.complaints import makeup
 from fairviz.studies.siting.planning import SITES_FILE, Outcome
 from fairviz.studies.siting.privacy import LEAST, gives_away
 from fairviz.studies.siting.sites import Outline, count_sites
+from fairviz.views import credit
 from fairviz.views.report import Report, Section
 from fairviz.views.siting import charts, player, sentences, stories, tables
 from fairviz.views.siting.scene import Look
@@ -66,6 +67,7 @@ def report(
         _method(outcome),
         _limits(outcome, private, from_file),
         outcome.command(*more, "--report", "report.html", from_file=from_file),
+        credit.markup(places),
     ).html()
 
 
