@@ -6,7 +6,15 @@ from typing import Any
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the file, column or row, and the mend."""
+    """A ValueError for input that cannot be used. Its message says what is wrong, and where.
+
+    Examples
+    --------
+    >>> import fairviz
+    >>> fairviz.KMedian(n_clusters=0).fit([[0], [1]])
+    Traceback (most recent call last):
+    fairviz.errors.InputError: The number of centers k must be a whole number of at least 1, not 0.
+    """
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The methods as scikit-learn estimators: thin wrappers over `solve`."""
 
 import traceback
+from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
@@ -11,6 +12,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fairviz.cluster.audit.evaluation import assign, nearest
+from fairviz.cluster.docstrings import documented, documented_clusterer
 from fairviz.cluster.frames import names_of
 from fairviz.cluster.metrics import Geometry
 from fairviz.cluster.problem import Problem
@@ -18,13 +20,12 @@ from fairviz.cluster.solving import solve
 from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
-Seed = int | np.random.RandomState | None
-
 
 def _refuse_lost_weights(y: ArrayLike | None, sample_weight: ArrayLike | None) -> None:
-    """Head counts and class labels look alike, so only the caller tells `fit(X, w)` from `fit(X, y)`.
+    """Refuse `fit(X, weights)`, which would silently drop the weights.
 
-    Pipelines, searches and checks hand every estimator their `y`. From anyone else it may be weights.
+    Pipelines and searches hand every estimator their `y`, and class labels look just like head counts.
+    Only the caller tells the two apart, so `y` is accepted when scikit-learn is on the call stack.
     """
     if y is None or (sample_weight is not None and np.asarray(sample_weight).ndim == 1):
         return
@@ -36,30 +37,18 @@ def _refuse_lost_weights(y: ArrayLike | None, sample_weight: ArrayLike | None) -
         )
 
 
-class _Siting(ClusterMixin, BaseEstimator):
-    """What every method shares.
-
-    `metric` is "euclidean", "manhattan", "haversine" or "precomputed". With `sample_size`, the plan is
-    computed on that many points and audited on as many others, and `plan_.sample` gives eps and delta.
-    Fitting sets `center_indices_` (rows of the candidates), `cluster_centers_` (their coordinates; for a cost
-    matrix, column numbers), `labels_`, `rho_`, `cost_` (the weighted sum of distances) and the whole `plan_`.
-    """
+@dataclass(repr=False, eq=False)
+class _Clusterer(ClusterMixin, BaseEstimator):
+    """What every method shares. A subclass names its method in `solve`, and adds its options as fields."""
 
     _method: ClassVar[str]
+    n_clusters: int = 5
+    metric: str = "euclidean"
+    _: KW_ONLY
+    sample_size: int | None = None
+    random_state: int | np.random.RandomState | None = 0
 
-    def __init__(
-        self,
-        n_clusters: int = 5,
-        metric: str = "euclidean",
-        *,
-        sample_size: int | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.metric = metric
-        self.sample_size = sample_size
-        self.random_state = random_state
-
+    @documented
     def fit(
         self,
         X: ArrayLike,
@@ -69,9 +58,15 @@ class _Siting(ClusterMixin, BaseEstimator):
         fixed: ArrayLike | None = None,
         progress: Progress = silent,
     ) -> Self:
-        """Choose centers among `candidates` (by default X), keeping the rows `fixed` open.
+        """Choose the centers and audit them. DataFrames and Series are matched to `X` by their labels.
 
-        Pass `sample_weight` by name: the second place is scikit-learn's `y`, which is not used.
+        Parameters
+        ----------
+        {X, y, sample_weight, candidates}
+        fixed : array-like, optional
+            The candidates that must stay open, by row number or by label.
+        progress : callable, optional
+            Called with the share done and a few words. It may raise to stop the work.
         """
         _refuse_lost_weights(y, sample_weight)
         self._check_features(X, reset=True)
@@ -97,11 +92,24 @@ class _Siting(ClusterMixin, BaseEstimator):
         self._columns = problem.columns
         return self
 
+    @documented
     def fit_predict(self, X: ArrayLike, y: ArrayLike | None = None, **kwargs: Any) -> np.ndarray:
+        """Call `fit`, passing on any other arguments, and return `labels_`.
+
+        Parameters
+        ----------
+        {X, y}
+        """
         return self.fit(X, y, **kwargs).labels_
 
+    @documented
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The position of each row's nearest center; -1 if a row of costs can reach none."""
+        """Return the position of each point's nearest center, or -1 if it has no route to any.
+
+        Parameters
+        ----------
+        {X}
+        """
         check_is_fitted(self)
         if names_of(X) is None or self._columns.names is None:
             self._check_features(X, reset=False)
@@ -125,101 +133,78 @@ class _Siting(ClusterMixin, BaseEstimator):
         return tags
 
 
-class ProportionalClustering(_Siting):
-    """The default: exactly k centers, at the lowest rho it can find, then the lowest cost at that rho."""
+@documented_clusterer
+class ProportionalClustering(_Clusterer):
+    """The recommended method: k centers at the lowest rho it can find, then the lowest cost at that rho."""
 
     _method = "proportional"
 
 
-class KMedian(_Siting):
-    """The cheapest plan it can find, with no regard to fairness."""
+@documented_clusterer
+class KMedian(_Clusterer):
+    """The k centers with the lowest cost that a local search finds, with no regard to fairness."""
 
     _method = "kmedian"
 
 
-class ExpandingApprovals(_Siting):
-    """Exactly k centers, each paid for by its nearest points out of equal budgets."""
+@documented_clusterer
+class ExpandingApprovals(_Clusterer):
+    """Exactly k centers, each paid for by its nearest points. Every person starts with the same budget."""
 
     _method = "approvals"
 
 
-class GreedyCapture(_Siting):
-    """Growing balls, with rho <= 1 + sqrt 2. `fill` adds centers by k-median gain until there are k."""
+@documented_clusterer
+@dataclass(repr=False, eq=False)
+class GreedyCapture(_Clusterer):
+    """Grow a ball around every candidate, and open it once it holds an entitled group that has no center.
+
+    On coordinates, with no fixed centers and no sampling, rho is at most 1 + sqrt(2) (Chen et al. 2019).
+    """
 
     _method = "greedy"
-
-    def __init__(
-        self,
-        n_clusters: int = 5,
-        metric: str = "euclidean",
-        fill: bool = True,
-        *,
-        sample_size: int | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        super().__init__(n_clusters, metric, sample_size=sample_size, random_state=random_state)
-        self.fill = fill
+    fill: bool = True
 
 
-class LocalCapture(_Siting):
-    """From random centers, swap in the sites of blocking coalitions until none blocks at `target_rho`."""
+@documented_clusterer
+@dataclass(repr=False, eq=False)
+class LocalCapture(_Clusterer):
+    """Start from random centers, and swap in the site that an entitled group prefers (Chen et al. 2019).
+
+    It stops once rho is down to `target_rho`, which is 1 by default, or after a limited number of swaps.
+    """
 
     _method = "local"
-
-    def __init__(
-        self,
-        n_clusters: int = 5,
-        metric: str = "euclidean",
-        *,
-        target_rho: float = 1.0,
-        sample_size: int | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        super().__init__(n_clusters, metric, sample_size=sample_size, random_state=random_state)
-        self.target_rho = target_rho
+    target_rho: float = field(default=1.0, kw_only=True)
 
 
-class ProportionalKMedian(_Siting):
-    """LP rounding, at a cost of at most 8 times `lp_value_`. With no target, it tries 1 and upward."""
+@documented_clusterer
+@dataclass(repr=False, eq=False)
+class ProportionalKMedian(_Clusterer):
+    """Solve k-median under proportionality constraints as a linear program, and round it (Chen et al. 2019).
+
+    Without `target_rho`, it tries targets from 1 upward. It takes only small problems, and no travel costs.
+    """
 
     _method = "lp"
-
-    def __init__(
-        self,
-        n_clusters: int = 5,
-        metric: str = "euclidean",
-        fill: bool = True,
-        *,
-        target_rho: float | None = None,
-        sample_size: int | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        super().__init__(n_clusters, metric, sample_size=sample_size, random_state=random_state)
-        self.fill = fill
-        self.target_rho = target_rho
+    fill: bool = True
+    target_rho: float | None = field(default=None, kw_only=True)
 
     @property
     def lp_value_(self) -> float | None:
+        """The program's optimum: no plan that meets the target costs less. None after sampling."""
         return self.plan_.lp_value
 
 
-class MinimumRho(_Siting):
-    """The least rho of any plan. `proved_` is False if `time_limit` seconds ran out first."""
+@documented_clusterer
+@dataclass(repr=False, eq=False)
+class MinimumRho(_Clusterer):
+    """Search for the lowest rho of any plan, with an integer program. It takes only small problems."""
 
     _method = "exact"
-
-    def __init__(
-        self,
-        n_clusters: int = 5,
-        metric: str = "euclidean",
-        *,
-        time_limit: float = 60.0,
-        sample_size: int | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        super().__init__(n_clusters, metric, sample_size=sample_size, random_state=random_state)
-        self.time_limit = time_limit
+    time_limit: float = field(default=60.0, kw_only=True)
 
     @property
     def proved_(self) -> bool | None:
+        """Whether it is proved that no plan has a lower rho. False after sampling, or if time ran out."""
         return self.plan_.proved

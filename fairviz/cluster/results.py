@@ -7,9 +7,10 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Sample:
-    """The mark of a sampled figure: `size` points were drawn by weight, with replacement.
+    """How far a sampled audit can be trusted. It drew `size` points by weight, with replacement.
 
-    With probability 1 - `delta`, no set of 1 + `eps` entitlements blocks at the rho reported.
+    With probability at least 1 - `delta`, no group that is 1 + `eps` times as large as an entitled one
+    would gain more than the rho reported.
     """
 
     size: int
@@ -19,20 +20,40 @@ class Sample:
 
 @dataclass(frozen=True, eq=False)
 class PlanAudit:
-    """The least factor `rho`, at least 1, at which no entitled set blocks a plan.
+    """How unfair a plan is, and to whom. `audit_clustering` returns one, and every `Plan` holds one.
 
-    `candidate` is the lowest row of the candidates that reaches rho, and `coalition` lists every point of
-    positive weight that would be at least rho times nearer to it. Together they weigh `entitlement` or
-    more (in a sampled audit, about that). When nobody blocks, they are None and empty.
+    Attributes
+    ----------
+    rho : float
+        The largest factor by which an entitled group could all be nearer to one candidate. 1 is proportional.
+    candidate : int or None
+        The first row of the candidates that offers that gain, or None if rho is 1.
+    coalition : ndarray of int
+        The rows of the points, of positive weight, that would gain that much. It is empty if rho is 1.
+    coalition_weight : float
+        Their total weight. Only after sampling can a coalition weigh less than `entitlement`.
+    entitlement : float
+        The weight that is entitled to a center: the total weight divided by `k`.
+    k : int
+        The number of centers that the audit assumed.
+    sample : Sample or None
+        The `size`, `eps` and `delta` of a sampled audit, or None if the audit is exact.
+
+    Examples
+    --------
+    >>> import fairviz
+    >>> audit = fairviz.audit_clustering([[0], [1], [9], [10]], centers=[[0], [1]])
+    >>> audit.coalition_weight, audit.entitlement
+    (2.0, 2.0)
     """
 
     rho: float
     candidate: int | None
     coalition: np.ndarray
     coalition_weight: float
-    entitlement: float  # total weight / k
+    entitlement: float
     k: int
-    sample: Sample | None = None  # None: exact
+    sample: Sample | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,25 +122,62 @@ class Solution:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """Open centers, whom they serve at what cost, and their audit."""
+    """A set of centers with its cost and its audit. A fitted clusterer holds one as `plan_`.
 
-    method: str  # a key of METHODS, or "given"
-    k: int  # the number asked for, which sets the entitlement
-    centers: np.ndarray  # a row each, in the points' own columns; for a cost matrix, column numbers
-    center_indices: np.ndarray | None  # rows of the candidates; None when centers lie anywhere
-    is_fixed: np.ndarray  # for each center: an existing site
-    is_filled: np.ndarray  # for each center: added by the fill
-    labels: np.ndarray  # for each point, the position of its nearest center; -1 if it can reach none
-    distances: np.ndarray  # for each point, to that center; infinite if it can reach none
-    cost: float  # weighted sum of distances over the served points
-    mean_distance: float  # weighted, over the served points; NaN if nobody is served
-    worst_distance: float  # over the served points of positive weight; NaN if nobody is served
+    Attributes
+    ----------
+    method : str
+        The method that chose the centers, such as "greedy", or "given" for a plan made elsewhere.
+    k : int
+        The number of centers asked for, which sets the entitlement.
+    centers : ndarray
+        A row of coordinates for each center, in the points' own columns. For travel costs, column numbers.
+    center_indices : ndarray or None
+        The centers as rows of the candidates, or None if they may lie anywhere.
+    is_fixed, is_filled : ndarray of bool
+        For each center, whether it had to stay open, and whether it was only added to reach `k`.
+    labels, distances : ndarray
+        For each point, the position of its nearest center and the distance to it. With no route, -1 and inf.
+    cost, mean_distance, worst_distance : float
+        The weighted sum, weighted mean and maximum of the distances of the people who have a route.
+    unserved_weight : float
+        The weight of the points that have no route to any center.
+    audit : PlanAudit
+        How unfair the plan is, and to whom.
+    rho, sample
+        The same as `audit.rho` and `audit.sample`.
+    history : CaptureHistory, SwapHistory or None
+        The openings of Greedy Capture or the swaps of Local Capture.
+    proved : bool or None
+        For the exact method, whether it is proved that no plan has a lower rho.
+    lp_value, target_rho : float or None
+        For LP rounding, a lower bound on the cost of any plan that meets the target, and that target.
+
+    Examples
+    --------
+    >>> import fairviz
+    >>> plan = fairviz.KMedian(2).fit([[0], [1], [2], [20], [21], [23]]).plan_
+    >>> plan.cost, plan.worst_distance, plan.rho
+    (5.0, 2.0, 1.0)
+    """
+
+    method: str
+    k: int
+    centers: np.ndarray
+    center_indices: np.ndarray | None
+    is_fixed: np.ndarray
+    is_filled: np.ndarray
+    labels: np.ndarray
+    distances: np.ndarray
+    cost: float
+    mean_distance: float
+    worst_distance: float
     unserved_weight: float
     audit: PlanAudit
     history: CaptureHistory | SwapHistory | None = None
-    proved: bool | None = None  # exact method: whether no plan has a lower rho
-    lp_value: float | None = None  # LP method: no plan that meets the target rho costs less
-    target_rho: float | None = None  # LP method: the target it was solved for
+    proved: bool | None = None
+    lp_value: float | None = None
+    target_rho: float | None = None
 
     @property
     def rho(self) -> float:

@@ -1,13 +1,13 @@
 """The debiasing methods as scikit-learn estimators.
 
-Labels may be any two classes. The positive one, whose recall is made equal, is `pos_label`; only
-booleans, 0 and 1, or -1 and 1 need none. In a Pipeline, pass the attributes to `fit` as
-`stepname__sensitive_features`; with metadata routing on, `sensitive_features` is enough.
+In a Pipeline, pass the attributes to `fit` as `stepname__sensitive_features`. With metadata routing on,
+`sensitive_features` is enough.
 """
 
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
 
@@ -21,6 +21,7 @@ from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from fairviz.debias.docstrings import documented
 from fairviz.debias.groups import Family, Value, find_groups, value_codes
 from fairviz.debias.methods.constrained import constrained_grid
 from fairviz.debias.methods.constrained_results import SLACKS, Head
@@ -66,8 +67,14 @@ class _Eraser(OneToOneFeatureMixin, TransformerMixin, _Debiaser):
     mean_: np.ndarray
     eraser_: Eraser
 
+    @documented
     def transform(self, X: ArrayLike) -> np.ndarray:
-        """The rows with the groups erased, in their own units. No attributes are needed."""
+        """Return the rows with the groups erased, in their own units. No attributes are needed.
+
+        Parameters
+        ----------
+        {X}
+        """
         features = self._features(X)
         return self.eraser_.apply(features, self.mean_)
 
@@ -94,33 +101,65 @@ class _Classifier(ClassifierMixin, _Debiaser):
         return tags
 
 
+@documented
+@dataclass(repr=False, eq=False)
 class INLP(_Eraser):
-    """Remove, step by step, the directions along which linear probes find the groups.
+    """Iterative nullspace projection: remove the directions in which linear classifiers find the groups.
 
-    Without `n_steps` it takes up to ten, and stops once no probe finds a group beyond chance. It also stops
-    before a fifth of what the features tell about `y` is lost or, without `y`, over half of the dimensions.
+    Each step trains a logistic regression, called a probe, to recognise each group, and projects the rows
+    away from the probes' weights. A non-linear model may still recognise the groups afterwards.
 
-    After `fit`, `directions_` holds orthonormal rows in the order removed, `ranks_` the rank from step 0
-    on, and `stopped_` the reason for stopping, or None if it was that `n_steps` were taken.
+    Parameters
+    ----------
+    n_steps : int, optional
+        How many projections to make. By default it makes up to ten, and stops once no probe finds a group
+        beyond chance. It also stops before a fifth of what the features tell about `y` is lost or, if there
+        is no `y` that they predict, before more than half of the dimensions are.
+    {groups}
+    variant : {"principal", "naive"}, default="principal"
+        Whether a step removes only the probes' main direction, or all of their directions.
+    C : float, default=1.0
+        The probes' inverse regularisation strength, as in scikit-learn's LogisticRegression.
+    positives_only : bool, default=False
+        Train the probes only on the rows of the positive class.
+    {pos_label}
+
+    Attributes
+    ----------
+    directions_ : ndarray of shape (n_removed, n_features)
+        The orthonormal directions that were removed, in that order.
+    ranks_ : list of int
+        The number of dimensions left at the start and after each step.
+    stopped_ : str or None
+        Why it stopped, or None if it simply made `n_steps` projections.
+    {mean_, n_features_in_}
+
+    Examples
+    --------
+    >>> import numpy as np, fairviz
+    >>> X = np.random.default_rng(0).normal(size=(400, 4))
+    >>> eraser = fairviz.INLP(n_steps=1).fit(X, sensitive_features={"older": X[:, 0] > 0})
+    >>> eraser.ranks_, eraser.transform(X).shape
+    ([4, 3], (400, 4))
     """
 
-    def __init__(
-        self,
-        n_steps: int | None = None,
-        groups: Family = "gerry",
-        variant: Variant = "principal",
-        C: float = 1.0,
-        positives_only: bool = False,
-        pos_label: Any = None,
-    ) -> None:
-        self.n_steps = n_steps
-        self.groups = groups
-        self.variant = variant
-        self.C = C
-        self.positives_only = positives_only
-        self.pos_label = pos_label
+    n_steps: int | None = None
+    groups: Family = "gerry"
+    variant: Variant = "principal"
+    C: float = 1.0
+    positives_only: bool = False
+    pos_label: Any = None
 
+    @documented
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, sensitive_features: Any = None) -> Self:
+        """Find the directions to remove.
+
+        Parameters
+        ----------
+        {X, sensitive_features}
+        y : array-like of shape (n_rows,), optional
+            The target of your task, so that the harm to it can be judged. `positives_only` needs two classes.
+        """
         features, Z = self._training(X, y, sensitive_features)
         positives = Rows(features, _two_classes(y, self.pos_label)[2], Z).y if self.positives_only else None
         groups, task = find_groups(Z, self.groups), _task(features, y)
@@ -135,43 +174,101 @@ class INLP(_Eraser):
         return self
 
 
+@documented
+@dataclass(repr=False, eq=False)
 class LEACE(_Eraser):
-    """Give every group the same mean, by the linear map that moves the rows least. `y` is ignored."""
+    """Least-squares concept erasure: give every group the same mean, by a linear map that moves rows little.
 
-    def __init__(self, groups: Family = "gerry") -> None:
-        self.groups = groups
+    Parameters
+    ----------
+    {groups}
 
+    Attributes
+    ----------
+    {mean_, n_features_in_}
+
+    Examples
+    --------
+    >>> import numpy as np, fairviz
+    >>> X = np.random.default_rng(0).normal(size=(400, 4))
+    >>> older = X[:, 0] > 0
+    >>> erased = fairviz.LEACE().fit_transform(X, sensitive_features={"older": older})
+    >>> np.allclose(erased[older].mean(axis=0), erased[~older].mean(axis=0), atol=1e-5)
+    True
+    """
+
+    groups: Family = "gerry"
+
+    @documented
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, sensitive_features: Any = None) -> Self:
+        """Find the map that erases the groups.
+
+        Parameters
+        ----------
+        {X, sensitive_features}
+        y : None
+            Not used.
+        """
         values, Z = self._training(X, None, sensitive_features)
         groups, features = find_groups(Z, self.groups), standardise(values)
         self.mean_, self.eraser_ = features.mean, Eraser(*map(array, erasure(features, groups)))
         return self
 
 
+@documented
+@dataclass(repr=False, eq=False)
 class ConstrainedClassifier(_Classifier):
-    """Keep gamma x |group TPR - overall TPR| within `slack` on the training rows, if that can be done.
+    """A classifier trained to keep every group's true positive rate (TPR) close to the overall one.
 
-    After `fit`, `met_` says whether it could, `slack_reached_` how near it came, and `model_` is the
-    deployable model. Predictions need no attributes.
+    On the training rows it aims for gamma * |group TPR - overall TPR| <= `slack`, where gamma is the group's
+    size divided by its number of positives. It needs no attributes to predict.
+
+    Parameters
+    ----------
+    slack : float, default=0.1
+        The limit. At 0.1, a group that is half positive may be 5 percentage points from the overall TPR.
+    {groups}
+    head : {"linear", "mlp"}, default="linear"
+        A linear classifier, or a network with one hidden layer of 300 units.
+    use_gamma : bool, default=True
+        If False, gamma is 1, so every group may have a gap of `slack` itself.
+    {pos_label}
+    random_state : int, RandomState or None, default=0
+        Seeds the training of the network.
+
+    Attributes
+    ----------
+    met_ : bool
+        Whether the slack is met on the training rows. If it is not, `fit` gives a ConvergenceWarning.
+    slack_reached_ : float
+        The smallest slack that the model meets on the training rows.
+    {model_, classes_, n_features_in_}
+
+    Examples
+    --------
+    >>> import numpy as np, fairviz
+    >>> X = np.random.default_rng(0).normal(size=(400, 4))
+    >>> y, Z = X[:, 0] + X[:, 1] > 0, {"older": X[:, 1] > 0}
+    >>> model = fairviz.ConstrainedClassifier(slack=0.1).fit(X, y, sensitive_features=Z)
+    >>> model.met_, model.predict([[2, 2, 0, 0]]).tolist()
+    (True, [True])
     """
 
-    def __init__(
-        self,
-        slack: float = 0.1,
-        groups: Family = "gerry",
-        head: Head = "linear",
-        use_gamma: bool = True,
-        pos_label: Any = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.slack = slack
-        self.groups = groups
-        self.head = head
-        self.use_gamma = use_gamma
-        self.pos_label = pos_label
-        self.random_state = random_state
+    slack: float = 0.1
+    groups: Family = "gerry"
+    head: Head = "linear"
+    use_gamma: bool = True
+    pos_label: Any = None
+    random_state: Any = 0
 
+    @documented
     def fit(self, X: ArrayLike, y: ArrayLike, sensitive_features: Any = None) -> Self:
+        """Train under the constraints.
+
+        Parameters
+        ----------
+        {X, y, sensitive_features}
+        """
         rows, seed = self._rows(X, y, sensitive_features), self.random_state
         seed = int(seed) if isinstance(seed, Integral) else check_random_state(seed).randint(2**31 - 1)
         slacks = list(dict.fromkeys([*SLACKS, self.slack]))  # the others' iterates are candidates too
@@ -185,47 +282,109 @@ class ConstrainedClassifier(_Classifier):
             )
         return self
 
+    @documented
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """Above 0 for `classes_[1]`."""
+        """Return each row's score, which is above 0 where `classes_[1]` is predicted.
+
+        Parameters
+        ----------
+        {X}
+        """
         features = self._features(X)
         return self.model_.scores(features) * (1 if self.pos_label_ == self.classes_[1] else -1)
 
+    @documented
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """The sigmoid of the score. The constraints bend it, so it is not calibrated."""
+        """Return the sigmoid of the score for each of `classes_`. The constraints leave it uncalibrated.
+
+        Parameters
+        ----------
+        {X}
+        """
         return expit(self.decision_function(X)[:, None] * [-1, 1])
 
+    @documented
     def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return each row's predicted class.
+
+        Parameters
+        ----------
+        {X}
+        """
         features = self._features(X)
         return self._classes(self.model_.predict(features))
 
 
+@documented
+@dataclass(repr=False, eq=False)
 class GroupThresholds(_Classifier):
-    """Logistic regression with a fixed threshold for each intersection. It needs attributes to predict.
+    """Logistic regression with a threshold for each combination of attributes, to equalise their TPR.
 
-    Every group is brought to `target_tpr`, or by default to the TPR with the best training F1.
+    It needs the attributes to predict. To use it in a search, turn on scikit-learn's metadata routing and
+    leave `scoring` unset.
+
+    Parameters
+    ----------
+    target_tpr : float, optional
+        The true positive rate to bring each group near. By default, the one with the best training F1.
+    {pos_label}
+
+    Attributes
+    ----------
+    {model_, classes_, n_features_in_}
+
+    Examples
+    --------
+    >>> import numpy as np, fairviz
+    >>> X = np.random.default_rng(0).normal(size=(400, 4))
+    >>> y, Z = X[:, 0] + X[:, 1] > 0, {"older": X[:, 1] > 0}
+    >>> model = fairviz.GroupThresholds(target_tpr=0.8).fit(X, y, sensitive_features=Z)
+    >>> print(model.predict(X, sensitive_features=Z)[y].mean().round(1))
+    0.8
     """
 
     __metadata_request__predict = {"sensitive_features": True}  # noqa: RUF012
     __metadata_request__score = {"sensitive_features": True}  # noqa: RUF012
 
-    def __init__(self, target_tpr: float | None = None, pos_label: Any = None) -> None:
-        self.target_tpr = target_tpr
-        self.pos_label = pos_label
+    target_tpr: float | None = None
+    pos_label: Any = None
 
+    @documented
     def fit(self, X: ArrayLike, y: ArrayLike, sensitive_features: Any = None) -> Self:
+        """Train the regression and choose the thresholds.
+
+        Parameters
+        ----------
+        {X, y, sensitive_features}
+        """
         rows = self._rows(X, y, sensitive_features)
         self.model_ = fit_group_thresholds(fit_baseline(rows), rows, self.target_tpr)
         return self
 
+    @documented
     def predict(self, X: ArrayLike, sensitive_features: Any = None) -> np.ndarray:
+        """Return each row's predicted class. An attribute value that training never saw is refused.
+
+        Parameters
+        ----------
+        {X, sensitive_features}
+        """
         features = self._features(X)
         with _fatal_when_scoring():
             return self._classes(self.model_.predict(features, _attributes(X, sensitive_features)))
 
+    @documented
     def score(
         self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None, sensitive_features: Any = None
     ) -> float:
-        """Accuracy. A held-out fold may hold a rare value, so a few such rows get the common threshold."""
+        """Return the accuracy. Up to 5% of the rows may hold unseen values, and get the common threshold.
+
+        Parameters
+        ----------
+        {X, y, sensitive_features}
+        sample_weight : array-like of shape (n_rows,), optional
+            How much each row counts.
+        """
         features, model = self._features(X), self.model_
         with _fatal_when_scoring():
             same_order(X=X, y=y, sample_weight=sample_weight, sensitive_features=sensitive_features)
@@ -262,10 +421,10 @@ def _share_holding(Z: pd.DataFrame, values: dict[str, list[Value]]) -> float:
 
 @contextmanager
 def _fatal_when_scoring() -> Iterator[None]:
-    """Make a refusal stop a search.
+    """Make an InputError stop a search.
 
-    scikit-learn turns a failure to score into NaN and a warning, and goes on to pick a "best" setting.
-    The filter raises that warning when it quotes a refusal of ours.
+    scikit-learn catches any exception in scoring, warns, scores NaN, and goes on to pick a "best" setting.
+    An estimator can only prevent that by making the warning an error. The filter matches no other warning.
     """
     try:
         yield

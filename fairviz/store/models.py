@@ -16,15 +16,42 @@ from safetensors.numpy import save
 from fairviz import data
 from fairviz.data import Encoding, Labelled, Source
 from fairviz.debias import Model
+from fairviz.docstrings import filled_from
 from fairviz.errors import InputError
 from fairviz.store import exports, files
 
 VERSION = 2
 
+_documented = filled_from("""
+rows : DataFrame, ndarray or path
+    The rows, in the form that they had in training. A row that cannot be used raises InputError.
+vectors : ndarray or path, optional
+    The rows' vectors, if the model was trained on vectors that came beside a table.
+""")
+
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    """`rows` is a DataFrame, an array or a file's path, as in training; `vectors` go with a table."""
+    """A trained model with the steps that turn a table into its features. `load_model` returns one.
+
+    Attributes
+    ----------
+    name : str
+        The method and its settings, in words.
+    label, positive : str
+        The column that the model predicts, and the value of it that a prediction of 1 stands for.
+    model : Model
+        The weights and thresholds. `model.needs_attributes` says whether the rows must hold the attributes.
+    encoding : Encoding
+        How the columns became features and groups in training.
+
+    Examples
+    --------
+    >>> import fairviz
+    >>> saved = fairviz.load_model("model.fairviz")
+    >>> saved.label, saved.positive
+    ('hired', 'yes')
+    """
 
     name: str
     model: Model
@@ -34,14 +61,33 @@ class SavedModel:
 
     @classmethod
     def of(cls, dataset: Labelled, name: str, model: Model) -> "SavedModel":
+        """Bundle a `model` with the encoding of the `dataset` that it was trained on, under a `name`."""
         return cls(name, _knowing(model, dataset.encoding), dataset.encoding, dataset.label, dataset.positive)
 
+    @_documented
     def predict(self, rows: Any, vectors: Any = None) -> pd.DataFrame:
-        """A row number, any ID, a score and a prediction (1 for the positive class) for each row."""
+        """Run the model.
+
+        Parameters
+        ----------
+        {rows, vectors}
+
+        Returns
+        -------
+        DataFrame
+            For each row: its number as `row`, its ID if it has one, its `score`, the sigmoid of that as
+            `probability`, and a `prediction` of 1 for the positive class or else 0.
+        """
         return exports.predictions(self._encode(rows, vectors, self.model.needs_attributes), self.model)
 
+    @_documented
     def transform(self, rows: Any, vectors: Any = None) -> np.ndarray:
-        """The rows' vectors, with whatever the model erases removed."""
+        """Return the rows' features as an array, debiased if the model is INLP or LEACE.
+
+        Parameters
+        ----------
+        {rows, vectors}
+        """
         return self.model.transform(self._encode(rows, vectors, False).X)
 
     def _encode(self, rows: Any, vectors: Any, need_attributes: bool) -> "data.Encoded":
@@ -55,12 +101,14 @@ class SavedModel:
         return encoded
 
     def to_bytes(self) -> bytes:
+        """Return the contents of the file that `save` writes."""
         arrays, rest = self.model.to_parts()
         about = {"name": self.name, "label": self.label, "positive": self.positive}
         header = {"version": VERSION, **about, "model": rest, "encoding": self.encoding.to_dict()}
         return save(arrays, {"fairviz": json.dumps(header)})
 
     def save(self, path: str | Path) -> None:
+        """Write the model to `path`, for `load_model` and `fairviz apply`."""
         files.write(path, self.to_bytes())
 
 
@@ -78,7 +126,26 @@ def _from_version_1(encoding: Encoding) -> Encoding:
 
 
 def load_model(path: str | Path) -> SavedModel:
-    """Open a model that a page or a command saved."""
+    """Open a model that was downloaded from a page, or written by a command with --save.
+
+    Parameters
+    ----------
+    path : str or Path
+        The model's file.
+
+    Returns
+    -------
+    SavedModel
+        Its `predict` and `transform` take rows like those that it was trained on.
+
+    Examples
+    --------
+    After `fairviz debias people.csv --label hired --attributes sex --method leace --save model.fairviz`:
+
+    >>> import fairviz
+    >>> fairviz.load_model("model.fairviz").predict("people.csv").columns.tolist()
+    ['row', 'score', 'prediction', 'probability']
+    """
     try:
         with safe_open(Source.at(path).name, "numpy") as file:
             header = json.loads((file.metadata() or {})["fairviz"])

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from fairviz.cluster import checks, limits, rules
 from fairviz.cluster.audit import blocking, sampling
+from fairviz.cluster.docstrings import documented
 from fairviz.cluster.metrics import Geometry
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.results import Plan, PlanAudit
@@ -38,6 +39,7 @@ def evaluate(
     return measure(problem, "given", sites, k, sample, delta, seed, progress)
 
 
+@documented
 def audit_clustering(
     X: ArrayLike,
     centers: ArrayLike,
@@ -50,7 +52,37 @@ def audit_clustering(
     delta: float = 0.05,
     random_state: int = 0,
 ) -> PlanAudit:
-    """Find the entitled set that would gain the most by leaving `centers` for one of the candidates."""
+    """Find the entitled group that would gain most by leaving `centers` for one of the candidates.
+
+    Parameters
+    ----------
+    {X}
+    centers : array-like of shape (n_centers, n_features)
+        The plan to audit: coordinates anywhere or, for travel costs, a list of column numbers or labels.
+    n_clusters : int, optional
+        Any group with 1 / `n_clusters` of the weight is entitled. By default it is the number of centers.
+    {candidates, sample_weight, metric}
+    sample_size : int, optional
+        Audit this many points drawn by weight. By default the audit is exact.
+    delta : float, default=0.05
+        The accepted chance that a sampled audit's guarantee fails.
+    random_state : int, default=0
+        Seeds the sample.
+
+    Returns
+    -------
+    PlanAudit
+        The plan's `rho`, the `candidate` that the group prefers, and the group's rows as `coalition`.
+
+    Examples
+    --------
+    Half of the homes are entitled to one of two centers, but both centers stand in the other village.
+
+    >>> import fairviz
+    >>> audit = fairviz.audit_clustering([[0], [1], [2], [20], [21], [22]], centers=[[1], [2]])
+    >>> audit.rho, audit.candidate, audit.coalition.tolist()
+    (18.0, 4, [3, 4, 5])
+    """
     problem = Problem(X, sample_weight, candidates, metric=metric)
     return evaluate(problem, centers, n_clusters, sample=sample_size, delta=delta, seed=random_state).audit
 
