@@ -1,4 +1,4 @@
-"""Each page's Python samples and fairviz commands run, in order, in a folder with the files they name."""
+"""The manual's samples run, its links lead somewhere, and its flags are the commands' own."""
 
 import re
 import shlex
@@ -8,11 +8,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fairviz.cli import main
+
 ROOT = Path(__file__).parents[2]
 PAGES = {
     path.name: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
 }
 SAMPLE = re.compile(r"^```(python|sh)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+FLAG = re.compile(r"(?<![\w-])--[a-zA-Z][\w-]*")
+COMMANDS = ([], ["audit"], ["debias"], ["compare"], ["apply"], ["cluster"])
 
 
 @pytest.fixture
@@ -38,8 +42,31 @@ def test_samples_run(name, files, command):
             assert command(*words)
 
 
+def anchors(path):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 @pytest.mark.parametrize("name", sorted(PAGES))
 def test_links_lead_somewhere(name):
     folder = ROOT if name == "README.md" else ROOT / "docs"
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[name])
-    assert [each for each in targets if not (folder / each).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[name]):
+        target = folder / (file or name)
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{target.name} has no heading for #{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert [
+        name for name in PAGES if name != "README.md" and f"(docs/{name})" not in PAGES["README.md"]
+    ] == []
+
+
+def test_the_manual_and_the_commands_have_the_same_flags(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "1000")  # so that no flag is broken across lines
+    for words in COMMANDS:
+        with pytest.raises(SystemExit):
+            main([*words, "--help"])
+    manual = "".join(text for name, text in PAGES.items() if name != "architecture.md")
+    assert set(FLAG.findall(manual)) == set(FLAG.findall(capsys.readouterr().out))
