@@ -1,34 +1,34 @@
-"""The command-line words that load a dataset again. `fairviz.cli.inputs` reads them back."""
+"""Choices as command-line words, for answers and to load a dataset again. `fairviz.cli` reads them back."""
 
-from itertools import groupby
+import shlex
+from typing import Any
 
 from fairviz.data.choices import Reading
 from fairviz.data.name_lists import join_names
-from fairviz.data.tables.table import Table
+from fairviz.errors import Answer
 
 
-def file_and_reading(table: Table, reading: Reading) -> list[str]:
-    return [
-        f"./{table.name}" if table.name.startswith("-") else table.name,
-        *option("sheet", reading.sheet),
-        *option("header-row", reading.header_row),
-        *option("decimal", reading.decimal),
-        *option("match-by", reading.match_by),
-    ]
+def flags(**choices: object) -> list[str]:
+    """The words that make these choices. None makes none."""
+    words = []
+    for field, value in choices.items():
+        flag = field.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value is not None:
+            text = join_names(value) if isinstance(value, tuple) else str(value)
+            words += [f"--{flag}={text}"] if text[:1] in ("", "-") else [f"--{flag}", text]
+    return words
 
 
-def option(flag: str, value: object) -> list[str]:
-    if value is None:
-        return []
-    return [f"--{flag}={value}"] if str(value)[:1] in ("", "-") else [f"--{flag}", str(value)]
+def answer(words: str, **choices: Any) -> Answer:
+    """An answer that makes these choices, with the flags that make them too."""
+    typed = choices
+    if choices.get("metric") == "haversine":
+        typed = dict(zip(("lat", "lon"), choices["columns"], strict=True))
+    return Answer(words, shlex.join(flags(**typed)), choices)
 
 
-def runs(table: Table, columns: tuple[str, ...]) -> str:
-    """Names, with a long run of neighbours written as FIRST..LAST."""
-    place = {name: i for i, name in enumerate(table.columns)}
-    names = []
-    for _, pairs in groupby(enumerate(columns), lambda pair: place[pair[1]] - pair[0]):
-        run = [name for _, name in pairs]
-        short = f"{run[0]}..{run[-1]}"
-        names += [short] if len(run) > 8 and short.count(".") == 2 and short not in place else run
-    return join_names(names)
+def file_and_reading(name: str, how: Reading) -> list[str]:
+    words = flags(sheet=how.sheet, header_row=how.header_row, decimal=how.decimal, match_by=how.match_by)
+    return [f"./{name}" if name.startswith("-") else name, *words]

@@ -32,6 +32,10 @@ def check_bytes(size: int, limit: int, what: str) -> None:
         raise InputError(f"{what} is over the limit of {limit // 1024**2:,} MB. Keep fewer rows or columns.")
 
 
+def check_costs(name: str, points: int, sites: int) -> None:
+    check(points * sites, COSTS, f"{name} needs {{}} costs", "Keep fewer points or sites.")
+
+
 def check_matrix(rows: int, dimensions: int, name: str) -> None:
     check(rows, ROWS, f"{name} has {{}} rows", "Keep a sample.")
     check(dimensions, DIMENSIONS, f"{name} gives {{}} dimensions", "Use fewer.")

@@ -1,5 +1,7 @@
 """A reader guesses only what the file shows: quotes, closing rows, twin columns, and the IDs of vectors."""
 
+from csv import field_size_limit
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -172,3 +174,15 @@ def test_two_columns_of_vectors_are_asked_about():
     with pytest.raises(Question, match="--array body"):
         read_vectors(source)
     np.testing.assert_array_equal(read_vectors(source, "body").X, 2 * X)
+
+
+def test_an_open_quote_in_metadata_of_one_column_is_text():
+    words = ["fine", '"so it begins', "one, two", "three, four", "five, six"]
+    assert read_table(text("\n".join(words), "meta.tsv")).texts("column 1").tolist() == words
+
+
+def test_reading_a_long_cell_leaves_the_csv_module_as_it_was():
+    usual = field_size_limit()
+    long = "a, " * usual + "end"
+    assert read_table(csv(pd.DataFrame({"text": [long, "b"], "y": [0, 1]}))).texts("text")[0] == long
+    assert field_size_limit() == usual

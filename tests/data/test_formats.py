@@ -11,7 +11,7 @@ import xlwt
 
 from fairviz import InputError
 from fairviz.data import Reading, Source, read_table, read_vectors
-from fairviz.data.files import blocks
+from fairviz.data.files import delimited
 from tests.data.samples import assert_same, csv, load, npy, people, reasons, text, vectors, written
 
 FRAME, X = people(), vectors()
@@ -90,7 +90,7 @@ def test_numbered_columns_are_vectors_and_keep_their_units():
 
 
 def test_a_word_in_a_late_block_of_vectors_costs_one_row(monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK", 1 << 13)
+    monkeypatch.setattr(delimited, "BLOCK", 1 << 13)
     wide = vectors(d=70)
     lines = csv(pd.concat([FRAME, pd.DataFrame(wide)], axis=1)).data.decode().splitlines()
     lines[100] = lines[100].rpartition(",")[0] + ",oops"

@@ -2,7 +2,6 @@
 
 import io
 import math
-import shlex
 import zipfile
 import zlib
 from typing import IO
@@ -11,11 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from fairviz.data import limits
+from fairviz.data.arguments import answer
 from fairviz.data.files.source import Source
-from fairviz.data.tables import column_hints
 from fairviz.data.tables.cells import key, quoted, texts
+from fairviz.data.tables.column_hints import sounds_like
 from fairviz.data.tables.vector_cells import likely_vectors
-from fairviz.errors import Answer, InputError, Question
+from fairviz.errors import InputError, Question
 
 ID_ARRAYS = {"id", "ids", "key", "keys", "words", "names", "vocab", "index"}
 TENSOR_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "I32": "<i4", "I8": "i1", "U8": "u1"}
@@ -41,10 +41,7 @@ def read_array(
         raise InputError(f"{source.name} holds no matrix of numbers with a row per item. It holds: {shapes}.")
     likely = likely_vectors(matrices, [arrays[each].dtype.kind != "f" for each in matrices])
     if name not in matrices and (name or len(likely) > 1):
-        answers = (
-            Answer(f'The vectors are "{each}"', shlex.join(["--array", each]), {"array": each})
-            for each in likely
-        )
+        answers = (answer(f'The vectors are "{each}"', array=each) for each in likely)
         raise Question(f"{source.name} holds the matrices {quoted(matrices)}.", *answers)
     matrix = arrays[name or likely[0]]
     if not matrix.size:
@@ -54,7 +51,7 @@ def read_array(
     along = [each for each in along if arrays[each] is not matrix]
     for found in (
         [each for each in along if key(each) == key(id_name)],
-        [each for each in along if key(each) in ID_ARRAYS or column_hints.sounds_like(each, "id")],
+        [each for each in along if key(each) in ID_ARRAYS or sounds_like(each, "id")],
         [each for each in along if _tells_rows_apart(each, arrays[each])],
     ):
         if found:

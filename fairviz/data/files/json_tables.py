@@ -5,9 +5,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from fairviz.data.files.header import from_rows
 from fairviz.data.files.typed import as_column, from_records, typed_table
 from fairviz.data.tables import cells
-from fairviz.data.tables.header import from_rows
 from fairviz.data.tables.table import INDEX, Table, check_shape
 from fairviz.errors import InputError
 

@@ -1,39 +1,49 @@
 """Whether a quote encloses a cell or is only a character, as in plain TSV. Read wrongly, one swallows rows."""
 
+import csv
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fairviz.data import limits
 from fairviz.data.tables import cells
 from fairviz.errors import InputError
 
-QUOTED = r'"((?:[^"]++|"")*+)"'
 ENOUGH = 200  # cells of several lines that show a well-formed file's habit
 SEARCHED = 1_000_000  # characters; in a shorter file, every such cell is looked at
 
-
-def split_rows(text: str, separator: str, quoted: bool) -> Iterator[tuple[list[str], int]]:
-    """Each row's cells, and where it ends. Unlike the csv module, this takes a cell of any length."""
-    row = []
-    for found in _cell(separator, quoted).finditer(text):
-        inside, rest, end = found.groups("")
-        row.append(inside.replace('""', '"') + rest)
-        if end != separator and (found[0] or len(row) > 1):
-            yield row, found.end()
-            row = []
+_lock = threading.Lock()
 
 
-def is_quoted(name: str, content: bytes, separator: str, head: str) -> bool:
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quoted: bool = True
+
+    def rows(self, lines: Iterable[str], most: int | None = None) -> list[list[str]]:
+        """Each row's cells. The csv module limits a cell's length for the whole process, so that is put back."""
+        quote = '"' if self.quoted else None
+        reader = csv.reader(lines, delimiter=self.separator, quotechar=quote, skipinitialspace=self.quoted)
+        with _lock:
+            usual = csv.field_size_limit(limits.FILE_BYTES - 1)
+            try:
+                return [row or [""] for row in islice(reader, most)]
+            finally:
+                csv.field_size_limit(usual)
+
+
+def is_quoted(name: str, content: bytes, separator: str, head: list[str]) -> bool:
     """Commas and the like imply quoting. Tabs do only where the quotes stand as a CSV writer puts them."""
     if b'"' not in content:
         return True
     gap = re.escape(separator)
-    may_be_plain = separator == "\t" and not re.match(r'"[^"\t\r\n]*"\t"', head)  # R quotes every name
+    may_be_plain = separator == "\t" and not re.match(r'"[^"\t\r\n]*"\t"', head[0])  # as R writes names
     spans = _holds(content, rf'(?:^|[{gap}\r\n]) *"(?:[^"\r\n]|"")*(?:[\r\n]|$)')
     cell = rf'(?: *"(?:[^"]|"")*" *|(?:[^"{gap}\r\n][^{gap}\r\n]*)?)'
     proper = (spans or may_be_plain) and _holds(content, rf"^{cell}(?:[{gap}\r\n]{cell})*$")
@@ -48,19 +58,21 @@ def is_quoted(name: str, content: bytes, separator: str, head: str) -> bool:
     return True
 
 
-def _stray(text: str, separator: str, head: str, proper: bool) -> int:
+def _stray(text: str, separator: str, head: list[str], proper: bool) -> int:
     """The line of a quote that is left open, or that encloses rows of the table; 0 if there is none.
 
     Where most cells of several lines hold prose, the file was written with quoting, and so were the others,
     unless their lines fit the table in every column.
     """
-    known = [row for row, _ in split_rows(head, separator, False) if any(row)]
-    width = int(np.bincount([len(row) for row, _ in split_rows(head, separator, True)]).argmax())
-    kinds = _kinds(head, separator, width)
-    rest, newline = re.compile(r"[^\r\n]*"), "\n" if "\n" in head else "\r"
-    strays, prose = [], 0
-    for found in islice(_spanning(text, separator), ENOUGH if proper and len(text) > SEARCHED else None):
-        if found[2] is None:
+    known, rows = Dialect(separator, quoted=False).rows(head), Dialect(separator).rows(head)
+    width = int(np.bincount(list(map(len, rows))).argmax())
+    kinds = _kinds([row for row in rows if len(row) == width][1:], separator)
+    rest, newline = re.compile(r"[^\r\n]*"), "\n" if "\n" in "".join(head) else "\r"
+    gap, strays, prose = re.escape(separator), [], 0
+    quoted = re.finditer(rf'(?<![^{gap}\r\n]) *(?:"((?:[^"]++|"")*+)"( *(?![^{gap}\r\n]))?|")', text)
+    spanning = (found for found in quoted if found[1] is None or "\n" in found[1] or "\r" in found[1])
+    for found in islice(spanning, ENOUGH if proper and len(text) > SEARCHED else None):
+        if found[2] is None:  # not closed at the end of a cell
             return _line(text, found.start())
         if found[0].count(separator) < width - 1:
             prose += 1
@@ -68,9 +80,7 @@ def _stray(text: str, separator: str, head: str, proper: bool) -> int:
         start = text.rfind(newline, 0, found.start()) + 1
         record = text[start : next(rest.finditer(text, found.end())).end()]
         lines = [each.split(separator) for each in re.split(r"[\r\n]+", record)]
-        if kinds and all(
-            len(row) == width and all(fits(row[j]) for j, fits in kinds.items()) for row in lines
-        ):
+        if kinds and all(len(row) == width and all(kinds[j](row[j]) for j in kinds) for row in lines):
             return _line(text, found.start())
         if prose < ENOUGH and _are_rows(lines, known, width, separator):
             strays.append(found.start())
@@ -83,9 +93,8 @@ def _line(text: str, position: int) -> int:
     return len(re.findall(r"\r\n?|\n", text[:position])) + 1
 
 
-def _kinds(head: str, separator: str, width: int) -> dict[int, Callable[[str], bool]]:
+def _kinds(rows: list[list[str]], separator: str) -> dict[int, Callable[[str], bool]]:
     """A test for each column of numbers or of a few words. Prose could pass one, so fewer than two give none."""
-    rows = [row for row, _ in split_rows(head, separator, True) if len(row) == width][1:]
     kinds: dict[int, Callable[[str], bool]] = {}
     for j, column in enumerate(zip(*rows, strict=True)):
         if all(map(cells.is_number, column)):
@@ -93,14 +102,6 @@ def _kinds(head: str, separator: str, width: int) -> dict[int, Callable[[str], b
         elif 3 * len(set(column)) <= len(column) and not re.search(rf"[\r\n{separator}]", "".join(column)):
             kinds[j] = set(column).__contains__
     return kinds if len(kinds) > 1 else {}
-
-
-def _spanning(text: str, separator: str) -> Iterator[re.Match[str]]:
-    """Each quoted cell that runs past its line. The second group is None unless it closes properly."""
-    gap = re.escape(separator)
-    for found in re.finditer(rf'(?<![^{gap}\r\n]) *(?:{QUOTED}( *(?![^{gap}\r\n]))?|")', text):
-        if found[1] is None or "\n" in found[1] or "\r" in found[1]:
-            yield found
 
 
 def _are_rows(lines: list[list[str]], known: list[list[str]], width: int, separator: str) -> bool:
@@ -121,10 +122,3 @@ def _holds(content: bytes, pattern: str) -> bool:
     """Arrow's search, which is many times quicker than Python's on a whole file."""
     buffers = [None, pa.py_buffer(np.array([0, len(content)], np.int64)), pa.py_buffer(content)]
     return pc.match_substring_regex(pa.Array.from_buffers(pa.large_binary(), 1, buffers), pattern)[0].as_py()
-
-
-@cache
-def _cell(separator: str, quoted: bool) -> re.Pattern[str]:
-    gap = re.escape(separator)
-    start = f" *(?:{QUOTED})?" if quoted else "()"
-    return re.compile(rf"{start}([^{gap}\r\n]*)({gap}|\r\n?|\n|\Z)")

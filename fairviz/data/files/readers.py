@@ -17,7 +17,6 @@ from fairviz.data.files.geojson import read_features
 from fairviz.data.files.json_tables import read_document
 from fairviz.data.files.source import Source, digest_of
 from fairviz.data.files.typed import typed_table, with_pandas_index
-from fairviz.data.places.outlines import read_json
 from fairviz.data.tables.table import Table, check_shape
 from fairviz.errors import InputError, Question
 from fairviz.progress import Progress, silent
@@ -65,10 +64,6 @@ def _advice(suffix: str) -> str:
     )
 
 
-def _delimited(source: Source, reading: Reading, progress: Progress) -> Table:
-    return read_delimited(source, reading.header_row, progress)
-
-
 def _parquet(source: Source, reading: Reading, progress: Progress) -> Table:
     import pyarrow.parquet
 
@@ -96,7 +91,7 @@ def _json_lines(source: Source, reading: Reading, progress: Progress) -> Table:
 
 
 def _json(source: Source, reading: Reading, progress: Progress) -> Table:
-    document = read_json(source)
+    document = source.read_json()
     if isinstance(document, dict) and isinstance(document.get("type"), str):
         return read_features(source.name, document)
     return read_document(source.name, document)
@@ -118,7 +113,7 @@ def _array(source: Source, reading: Reading, progress: Progress) -> Table:
 
 
 READERS: dict[str, Callable[[Source, Reading, Progress], Table]] = {
-    **dict.fromkeys(formats.DELIMITED, _delimited),
+    **dict.fromkeys(formats.DELIMITED, read_delimited),
     ".parquet": _parquet,
     **dict.fromkeys(formats.JSON_LINES, _json_lines),
     **dict.fromkeys(formats.JSON, _json),

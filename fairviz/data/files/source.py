@@ -20,7 +20,27 @@ from fairviz.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`Source.at(path)`, or `Source(name, data)` for an upload. The name only tells the format."""
+    r"""A file to load: `Source.at(path)` for one on disk, or `Source(name, data)` for one in memory.
+
+    Parameters
+    ----------
+    name : str
+        What messages call the file. Its ending tells the format.
+    data : bytes, optional
+        The file's content.
+
+    Attributes
+    ----------
+    size : int
+        The file's length in bytes.
+    digest : str
+        The SHA-256 of its content.
+
+    Examples
+    --------
+    >>> Source("homes.csv", b"x,y\n1,2\n").size
+    8
+    """
 
     name: str
     data: bytes | None = field(default=None, repr=False)
@@ -30,6 +50,7 @@ class Source:
 
     @classmethod
     def at(cls, path: str | Path, name: str | None = None) -> Self:
+        """The file at `path`, which messages call `name` if one is given."""
         if not Path(path).is_file():
             raise InputError(f"There is no file called {path}. Check the name and the folder.")
         status = Path(path).stat()
@@ -62,6 +83,14 @@ class Source:
                 return self._gunzip(GzipFile(fileobj=file))
             except (BadGzipFile, EOFError, zlib.error) as error:
                 raise InputError(f"{self.name} is not a whole gzip file ({error}). Pack it again.") from None
+
+    def read_json(self) -> Any:
+        content = self.read()
+        limits.check_bytes(len(content), limits.JSON_BYTES, self.name)
+        try:
+            return json.loads(content)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{self.name} is not valid JSON: {error}.") from None
 
     def check_zip(self, content: bytes, limit: int) -> None:
         """Refuse a zip-based format that would unpack past `limit`."""

@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairviz.data import limits
-from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables import cells
+from fairviz.data.tables.column_hints import sounds_like
 from fairviz.data.tables.table import INDEX, Table, check_shape
 
 SPARK_VECTOR = ["type", "size", "indices", "values"]
@@ -111,7 +112,7 @@ def _decoded(title: str, column: pa.ChunkedArray) -> pa.ChunkedArray:
         text = column.cast(pa.string())
         if not pc.any(pc.match_substring_regex(text, r"[\x00-\x08]")).as_py():
             return text
-    if column_hints.sounds_like(title, "id") and pc.all(pc.equal(pc.binary_length(column), 16)).as_py():
+    if sounds_like(title, "id") and pc.all(pc.equal(pc.binary_length(column), 16)).as_py():
         return as_column([each and str(UUID(bytes=each)) for each in column.to_pylist()])
     return column
 

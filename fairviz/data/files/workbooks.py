@@ -19,9 +19,9 @@ from python_calamine import (
 
 from fairviz.data import limits
 from fairviz.data.choices import Reading
+from fairviz.data.files.header import from_rows
 from fairviz.data.files.source import Source
 from fairviz.data.tables import cells
-from fairviz.data.tables.header import from_rows
 from fairviz.data.tables.table import Table, check_shape
 from fairviz.errors import InputError
 

@@ -29,7 +29,7 @@ def is_binned(table: Table, attribute: Attribute) -> bool:
         return bool(attribute.cuts)
     column, profile = attribute.column, table.profile(attribute.column)
     if profile.kind == "text" and profile.distinct > FEW:
-        values = cells.categories(table.sample[column]).categories
+        values = table.sample_values(column).categories
         return sum(cells.is_number(each) or _is_one_number(each) for each in values) > FEW
     if profile.kind != "number":
         return False
@@ -82,13 +82,13 @@ def fit_grouping(
     )
     _check_values(column, len(grouping.values) + len(values))
     if grouping.cuts and values:
-        row_filter.notes.append(
+        row_filter.note(
             f'In "{column}", each of these fits no one bin, and is a group: {cells.quoted(values)}.'
         )
     if pooled := counts.index.difference(list(values)).tolist():
-        row_filter.notes.append(f'In "{column}", these are pooled as "{POOL}": {cells.quoted(pooled)}.')
+        row_filter.note(f'In "{column}", these are pooled as "{POOL}": {cells.quoted(pooled)}.')
     if odd := [value for value in values if cells.key(value) in cells.PLACEHOLDERS]:
-        row_filter.notes.append(
+        row_filter.note(
             f'In "{column}", {cells.quoted(odd)} is a group. If it means unknown, list it as missing.'
         )
     other = POOL if attribute.keep or attribute.pool_below else None
@@ -147,7 +147,7 @@ def _check_values(column: str, count: int) -> None:
 
 def _holds_numbers(table: Table, column: str) -> bool:
     profile = table.profile(column)
-    return profile.numerals > 0 or any(map(_span, cells.categories(table.sample[column]).categories))
+    return profile.numerals > 0 or any(map(_span, table.sample_values(column).categories))
 
 
 def _is_membership(numbers: np.ndarray) -> bool:
@@ -196,7 +196,7 @@ def _fit_bins(
     ends = list(map(written, cuts))
     first, between, last = BINS[above]
     bins = (first.format(ends[0]), *(between.format(*pair) for pair in pairwise(ends)), last.format(ends[-1]))
-    row_filter.notes.append(f'"{column}" was cut into {cells.quoted(bins)}.')
+    row_filter.note(f'"{column}" was cut into {cells.quoted(bins)}.')
     return Grouping(column, bins, tuple(map(float, cuts)), cut_above=above)
 
 

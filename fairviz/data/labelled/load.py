@@ -23,8 +23,8 @@ from fairviz.data.labelled.prediction_columns import (
     which_prediction,
 )
 from fairviz.data.labelled.predictions import read_predictions
-from fairviz.data.labelled.proposal import list_columns, propose_labelled, text_column
-from fairviz.data.tables import cells
+from fairviz.data.labelled.proposal import propose_labelled, text_column
+from fairviz.data.tables import cells, column_hints
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.table import Table
 from fairviz.data.tables.vector_cells import vector_column
@@ -38,7 +38,35 @@ def load_labelled(
     vectors: Source | None = None,
     progress: Progress = silent,
 ) -> Labelled:
-    """Load with these choices, and with the proposed ones where they are None."""
+    r"""Read a table of people or items, to audit predictions or to train a model on.
+
+    Parameters
+    ----------
+    source : Source
+        A table with a row for each person or item.
+    choices : LabelledChoices, optional
+        The role of each column. What is left as None is proposed from the file.
+    vectors : Source, optional
+        A file with a vector for each row, matched by ID or by order.
+    progress : callable, optional
+        Called with the share done and a few words on the current step.
+
+    Returns
+    -------
+    Labelled
+        The features `X`, the label `y`, the attributes `Z`, the split, and a `summary` of the rows left out.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be used, or can be read in several ways. The message says what to mend or choose.
+
+    Examples
+    --------
+    >>> file = Source("people.csv", b"sex,hired,score\nF,yes,0.9\nF,no,0.4\nM,yes,0.7\nM,no,0.2\n")
+    >>> load_labelled(file, LabelledChoices(label="hired", prediction="score")).y.tolist()
+    [True, False, True, False]
+    """
     given = choices or LabelledChoices()
     table = read_table(source, given, part(progress, 0, 0.4))
     found = None
@@ -52,7 +80,9 @@ def load_labelled(
         own = None if vectors or chosen.text else chosen.features
         raise which_prediction(table, _spare_outputs(table, chosen, outcome), outcome, own)
     if chosen.features is None:  # the proposal could not choose among columns of lists, so this asks
-        vector_column(table, list_columns(table, _spare(table, chosen)))
+        vector_column(
+            table, column_hints.free_columns(table, table.of_kind("list", among=_spare(table, chosen)))
+        )
     kind = _check_roles(table, chosen, vectors is not None)
     missing, columns = chosen.missing, (chosen.text,) if chosen.text else chosen.features or ()
 
@@ -67,12 +97,11 @@ def load_labelled(
         labelled = row_filter.used.sum()
         predictions = read_predictions(row_filter, chosen, outcome, y)
         if kind != "none" and row_filter.used.sum() < labelled:
-            row_filter.notes.append(
+            row_filter.note(
                 "Rows without a prediction are left out of training too. To train on them, choose no predictions."
             )
-    training = (
-        row_filter.branch() if predictions else row_filter
-    )  # an audit keeps the rows that only training loses
+    # An audit keeps the rows that only training loses.
+    training = row_filter.branch() if predictions else row_filter
     parts = splits.read_parts(training, chosen.split or "", strict=not predictions)
     encoding = Encoding(
         kind, 0, (), tuple(map(Feature, columns)), chosen.text_model, chosen.id or None, missing
@@ -98,7 +127,7 @@ def load_labelled(
         if not predictions:
             raise
         untrainable = f"No model can be trained on the rows that have a prediction. {error}"
-        row_filter.notes.append(untrainable)
+        row_filter.note(untrainable)
         kind, X, columns, encoding = "none", None, (), replace(encoding, kind="none", features=())
 
     fit_on = kept if predictions else kept[train]  # so that an audit's bins do not depend on the features
@@ -120,7 +149,7 @@ def load_labelled(
     audit_only = np.flatnonzero(row_filter.used & ~training.used)
     if X is not None and audit_only.size:
         X = np.where(training.used[:, None], X, np.float32("nan"))
-        row_filter.notes.append(
+        row_filter.note(
             f"Training leaves out {audit_only.size:,} of the rows that are audited, such as row "
             f"{table.row_numbers[audit_only[0]]}: {training.reasons[audit_only[0]]}."
         )

@@ -5,28 +5,23 @@ only raises a question. Neither is a feature unasked. A credit or test score mea
 """
 
 import re
-import shlex
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fairviz.data.arguments import option, runs
-from fairviz.data.labelled.predictions import SCORES, Predictions, at_face_value, class_named
+from fairviz.data.arguments import answer
+from fairviz.data.labelled.predictions import SCORES, Predictions, at_face_value
 from fairviz.data.labelled.target import NO, YES, Target
 from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import sounds_like, without, words_of
 from fairviz.data.tables.table import Table
 from fairviz.errors import Answer, InputError, Question
 
-OUTPUT = r"\b(scores?|risk|outputs?|p|conf|confidence|likelihood|propensity|chance|decision|posterior)\b"
 BARE = (
     r"(risk|outputs?|decision|propensity|fitted|guess|forecast|prognose|pre(?= 1))"
     r"( (level|value|band|class|pct|percent|v? ?\d+))?"
-)
-MEASURED = (
-    r"\b(credit|fico|test|exam|quiz|sat|act|gre|gmat|lsat|iq|math|maths|reading|writing|verbal|interview"
-    r"|skills?|aptitude|personality|satisfaction|review|pain|apgar|z|value|tolerance|appetite|aversion)\b"
 )
 LEARN = "No model wrote this, so learn from it"
 TRAIN = Answer("Audit a model that fairviz trains", '--prediction ""', {"prediction": ""})
@@ -49,21 +44,17 @@ def find_outputs(
 ) -> Outputs:
     """Among the columns that are not `taken` by some role, as the `features` are."""
     series = column_hints.longest_series(list(table.columns))
-    dimensions = {
-        name for name in series if len(series) >= 16 and not column_hints.sounds_like(name, "prediction")
-    }
+    dimensions = {name for name in series if len(series) >= 16 and not sounds_like(name, "prediction")}
     plain = [name for name in table.columns if name not in dimensions and name != label]
-    plain = [name for name in plain if table.profile(name).kind in ("number", "text")]
+    plain = table.of_kind("number", "text", among=plain)
     sure = [name for name in plain if name not in taken and _is_sure(table, name, outcome)]
-    rest = [name for name in plain if name not in sure and not column_hints.sounds_like(name, "attribute")]
-    rest = [
-        name
-        for name in rest
-        if name in features or not (name in taken or column_hints.is_bookkeeping(table, name))
-    ]
+    rest = [name for name in plain if name not in sure and not sounds_like(name, "attribute")]
+    free = {*features, *column_hints.free_columns(table, [name for name in rest if name not in taken])}
+    rest = [name for name in rest if name in free]
     # A table with only one thing to learn from was hardly made for training.
     alone = len(rest) == 1 and not dimensions
-    rest = [name for name in rest if name not in taken and not _measures_person(name)]
+    traits = [name for name in rest if sounds_like(name, "trait") and not sounds_like(name, "model")]
+    rest = [name for name in rest if name not in taken and name not in traits]
     likely = [name for name in rest if _is_likely(table, name, label, outcome)]
     possible = [name for name in rest if name not in likely and _is_possible(table, name, outcome, alone)]
     listed = [name for name in column_hints.named(table, "prediction", "list") if name not in taken]
@@ -104,20 +95,16 @@ def which_prediction(
         )
     if not outputs.likely:
         answers[-1] = replace(TRAIN, words=LEARN)
-    elif features is not None and all(table.profile(name).kind != "list" for name in features):
+    elif features is not None and not table.of_kind("list", among=features):
         wider = tuple(name for name in table.columns if name in {*features, *names})
-        flag = shlex.join(option("features", runs(table, wider)))
-        answers.append(Answer(LEARN, flag, {"features": wider}))
+        answers.append(replace(answer(LEARN, features=table.runs(wider)), choices={"features": wider}))
     return Question(f"{cells.quoted(names)} may hold a model's predictions. Say what to audit.", *answers)
 
 
 def check_not_confidence(table: Table, column: str, label: str) -> None:
     for name in table.columns:
-        if (
-            name != label
-            and (column_hints.words(name) == "label" or column_hints.sounds_like(name, "prediction"))
-            and is_confidence(table, column, name)
-        ):
+        named = words_of(name) == "label" or sounds_like(name, "prediction")
+        if named and name != label and is_confidence(table, column, name):
             raise Question(
                 f'"{column}" is high whichever class "{name}" holds, so it seems to say how sure the model is of '
                 "that class, and not how likely a positive is.",
@@ -126,15 +113,15 @@ def check_not_confidence(table: Table, column: str, label: str) -> None:
             )
 
 
-def is_confidence(table: Table, score: str, answer: str) -> bool:
-    """Whether `score` is the probability of whichever class `answer` holds, as Hugging Face writes them."""
-    classes = table.profile(answer).distinct
-    if score == answer or not 2 <= classes <= 50 or table.profile(score).kind != "number":
+def is_confidence(table: Table, score: str, predicted: str) -> bool:
+    """Whether `score` is the probability of whichever class `predicted` holds, as Hugging Face writes them."""
+    classes = table.profile(predicted).distinct
+    if score == predicted or not 2 <= classes <= 50 or table.profile(score).kind != "number":
         return False
-    if table.profile(answer).kind == "number" and not table.profile(answer).whole:
+    if table.profile(predicted).kind == "number" and not table.profile(predicted).whole:
         return False
-    values, codes = _sampled(table, score), table.sample_codes(answer)
-    codes, values = codes[np.isfinite(values) & (codes > 0)], values[np.isfinite(values) & (codes > 0)]
+    values, codes = table.sample_numbers(score)[:, 0], table.sample_values(predicted).codes
+    codes, values = codes[np.isfinite(values) & (codes >= 0)], values[np.isfinite(values) & (codes >= 0)]
     if not ((values % 1).any() and values.min() >= 1 / classes and values.max() <= 1):
         return False
     ranges = sorted((values[codes == each].min(), values[codes == each].max()) for each in np.unique(codes))
@@ -143,33 +130,30 @@ def is_confidence(table: Table, score: str, answer: str) -> bool:
 
 def is_pipeline_label(table: Table, name: str) -> bool:
     """A column called "label" that holds a model's answer, and not the truth."""
-    if column_hints.words(name) != "label" or table.profile(name).kind == "list":
+    if words_of(name) != "label" or table.profile(name).kind == "list":
         return False
-    values = cells.categories(table.sample[name]).categories
+    values = table.sample_values(name).categories
     if len(values) and all(re.fullmatch(r"LABEL_\d+", each) for each in values):
         return True
-    scores = [each for each in table.columns if column_hints.words(each) in ("score", "confidence")]
+    scores = [each for each in table.columns if words_of(each) in ("score", "confidence")]
     return any(is_confidence(table, score, name) for score in scores)
 
 
 def _audit(name: str) -> Answer:
-    return Answer(f'Audit "{name}"', shlex.join(option("prediction", name)), {"prediction": name})
+    return answer(f'Audit "{name}"', prediction=name)
 
 
 def _is_sure(table: Table, name: str, outcome: Target | None) -> bool:
-    words = column_hints.words(name)
-    if column_hints.sounds_like(name, "prediction"):
-        return not column_hints.sounds_like(name, "attribute") and not (
-            words.startswith("score") and re.search(MEASURED, words)
-        )
-    if outcome and re.match(r"p\b|label \d+$", words) and class_named(name, outcome) is not None:
-        siblings = [
-            each for each in table.columns if column_hints.words(each).split()[:1] == words.split()[:1]
-        ]
-        return _is_share(table, name) and all(class_named(each, outcome) is not None for each in siblings)
+    words = words_of(name)
+    if sounds_like(name, "prediction"):
+        trait = words.startswith("score") and sounds_like(name, "trait")
+        return not trait and not sounds_like(name, "attribute")
+    if outcome and re.match(r"p\b|label \d+$", words) and outcome.class_named(name) is not None:
+        siblings = [each for each in table.columns if words_of(each).split()[:1] == words.split()[:1]]
+        return _is_share(table, name) and all(outcome.class_named(each) is not None for each in siblings)
     if outcome and _names_a_class(name, outcome):
         shares = [each for each in table.columns if _names_a_class(each, outcome) and _is_share(table, each)]
-        return name in shares and np.allclose(sum(_sampled(table, each) for each in shares), 1, atol=0.02)
+        return name in shares and np.allclose(sum(map(table.sample_numbers, shares)), 1, atol=0.02)
     return is_pipeline_label(table, name)
 
 
@@ -179,22 +163,14 @@ def _names_a_class(name: str, outcome: Target) -> bool:
     return bare in outcome.classes or cells.key(name) in outcome.classes
 
 
-def _measures_person(name: str) -> bool:
-    return bool(re.search(MEASURED, column_hints.words(name))) and not re.search(
-        column_hints.MODEL, column_hints.words(name)
-    )
-
-
 def _is_likely(table: Table, name: str, label: str, outcome: Target | None) -> bool:
     """The name speaks of a model, or of a score for the label, and the values fit."""
-    words, profile = column_hints.words(name), table.profile(name)
+    words, profile = words_of(name), table.profile(name)
     if re.fullmatch(BARE, words):
         return profile.kind == "number" or profile.distinct <= 10
-    subject, of_label = (
-        {word[:5] for word in re.sub(OUTPUT, "", each).split()} for each in (words, column_hints.words(label))
-    )
-    modelled = bool(re.search(column_hints.MODEL, words))
-    if re.search(OUTPUT, words) and (modelled or (subject & of_label) - {"is", "has", "label"}):
+    subject, of_label = ({word[:5] for word in without(each, "output").split()} for each in (name, label))
+    modelled = sounds_like(name, "model")
+    if sounds_like(name, "output") and (modelled or (subject & of_label) - {"is", "has", "label"}):
         return True
     if modelled:
         return _is_share(table, name) or _holds_answers(table, name, outcome)
@@ -203,7 +179,7 @@ def _is_likely(table: Table, name: str, label: str, outcome: Target | None) -> b
 
 def _is_possible(table: Table, name: str, outcome: Target | None, alone: bool) -> bool:
     """Only the values suggest a model, and a feature could hold the same."""
-    hinted, profile = bool(re.search(OUTPUT, column_hints.words(name))), table.profile(name)
+    hinted, profile = sounds_like(name, "output"), table.profile(name)
     if profile.kind == "number":
         return (hinted and alone) or ((hinted or alone) and _is_share(table, name))
     return _holds_answers(table, name, outcome) and not _said(table, name) <= YES | NO
@@ -216,18 +192,14 @@ def _holds_answers(table: Table, name: str, outcome: Target | None) -> bool:
 
 
 def _said(table: Table, name: str) -> set[str]:
-    return set(map(cells.key, cells.categories(table.sample[name]).categories))
-
-
-def _sampled(table: Table, name: str) -> np.ndarray:
-    return Table(table.name, table.sample.select([name]), table.row_numbers).numbers(name, small=True)
+    return set(map(cells.key, table.sample_values(name).categories))
 
 
 def _is_share(table: Table, name: str) -> bool:
     """Fractions from 0 to 1, or nearly: a linear model overshoots a little."""
     if table.profile(name).kind != "number" or table.profile(name).whole:
         return False
-    values = _sampled(table, name)
+    values = table.sample_numbers(name)
     return not ((values < -0.1) | (values > 1.1)).any()
 
 
@@ -240,9 +212,9 @@ def _candidates(table: Table, outputs: Outputs, outcome: Target) -> dict[str, Pr
                 read[name] = each
     answers = [name for name in outputs.sure if name not in read or read[name].hard]
     for name in [name for name in read if name not in answers]:
-        if class_named(name, outcome) is None and any(is_confidence(table, name, each) for each in answers):
+        if outcome.class_named(name) is None and any(is_confidence(table, name, each) for each in answers):
             del read[name]
-    named = {name: class_named(name, outcome) for name, each in read.items() if not each.hard}
+    named = {name: outcome.class_named(name) for name, each in read.items() if not each.hard}
     positive = [read[name].values for name, is_positive in named.items() if is_positive]
     others = [name for name, is_positive in named.items() if is_positive is False]
     if positive and others:  # unless they rise together, as the scores of models 1 and 2 would
@@ -257,10 +229,9 @@ def _is_probability(read: Predictions) -> bool:
     return not read.hard and not ((read.values < 0) | (read.values > 1)).any()
 
 
-def _is_cut_at_half(score: Predictions, answer: Predictions) -> bool:
-    return not ((score.values >= 0.5) == (answer.values == score.low_is_positive))[
-        np.isfinite(score.values + answer.values)
-    ].any()
+def _is_cut_at_half(score: Predictions, hard: Predictions) -> bool:
+    differ = (score.values >= 0.5) == (hard.values == score.low_is_positive)
+    return not differ[np.isfinite(score.values + hard.values)].any()
 
 
 def _in_step(one: Predictions, other: Predictions) -> bool:

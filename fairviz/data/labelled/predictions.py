@@ -1,19 +1,16 @@
 """The user's predictions, as yes or no or as scores. Where they can be read in two ways, loading asks."""
 
 import re
-import shlex
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from fairviz.data import limits
-from fairviz.data.arguments import option
+from fairviz.data.arguments import answer
 from fairviz.data.labelled.choices import LabelledChoices
-from fairviz.data.labelled.target import NO, YES, Target
-from fairviz.data.name_lists import join_names
-from fairviz.data.tables import cells, column_hints
+from fairviz.data.labelled.target import Target
+from fairviz.data.tables import cells
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.table import Table
 from fairviz.errors import Answer, InputError, Question
@@ -22,10 +19,9 @@ BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"}  # how program
 BEYOND_NOISE = 2.33  # standard errors; a model that only guesses seems backwards one time in a hundred
 COMPARED = 20_000  # rows, in judging which way predictions run
 OFFERED = 10  # values, each as an answer of its own
-SCORE_WORDS = r"\b(p|pr|probs?|probas?|probability|preds?|predicted|scores?|logits?|y|class|label|of|is)\b"
 
-SCORES = Answer("They are scores", "--scores", {"scores": True})
-SKIP = Answer("Leave those rows out", "--skip-unclear", {"skip_unclear": True})
+SCORES = answer("They are scores", scores=True)
+SKIP = answer("Leave those rows out", skip_unclear=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +45,10 @@ def read_predictions(
         values = _read_classes(row_filter, chosen, outcome, y)
         read = Predictions(1 - values if chosen.flip else values, True)
     else:
-        flip = names_other_class(column, outcome) if chosen.flip is None else chosen.flip
+        flip = outcome.names_other_class(column) if chosen.flip is None else chosen.flip
         read = Predictions(_read_scores(row_filter, chosen), False, flip)
         way = "lower" if flip else "higher"
-        row_filter.notes.append(
-            f'"{column}" is read as a score: the {way}, the more likely "{outcome.positive}".'
-        )
+        row_filter.note(f'"{column}" is read as a score: the {way}, the more likely "{outcome.positive}".')
     kept = row_filter.kept()
     if np.ptp(read.values[kept]) == 0 and not chosen.allow_constant:
         first = read.values[kept[0]]
@@ -62,7 +56,7 @@ def read_predictions(
         raise Question(
             f'"{column}" {same} in every row, so no group can differ from another. '
             "It may be the wrong column, or a failed export.",
-            Answer("The model does give everyone one answer", "--allow-constant", {"allow_constant": True}),
+            answer("The model does give everyone one answer", allow_constant=True),
         )
     if chosen.flip is None and _agreement(read.rising[kept], y[kept]) < -BEYOND_NOISE:
         raise _which_way(column, outcome, read, y, kept)
@@ -72,9 +66,9 @@ def read_predictions(
 def at_face_value(table: Table, column: str, outcome: Target) -> Predictions | None:
     """A column as it reads without any question, or None if it does not read as predictions."""
     if not holds_classes(table, column, outcome):
-        return Predictions(table.numbers(column), False, names_other_class(column, outcome))
+        return Predictions(table.numbers(column), False, outcome.names_other_class(column))
     values = table.categories(column)
-    meanings = _meanings(values.categories, outcome)
+    meanings = outcome.meanings(values.categories)
     return Predictions(_spread(values, meanings), True) if meanings else None
 
 
@@ -87,7 +81,7 @@ def holds_classes(table: Table, column: str, outcome: Target) -> bool:
     numbers = [value for value in counts.index if cells.is_number(value)]
     if not numbers:
         return True
-    known = _meanings(numbers, outcome)
+    known = outcome.meanings(numbers)
     if any(not re.fullmatch(r"[-+]?\d+", value) for value in numbers if value not in known):
         return False
     return (
@@ -95,55 +89,6 @@ def holds_classes(table: Table, column: str, outcome: Target) -> bool:
         or counts[list(known)].sum() >= 0.8 * counts[numbers].sum()
         or len(numbers) == len(outcome.classes) > 2
     )
-
-
-def class_named(column: str, outcome: Target) -> bool | None:
-    """For a name such as prob_0 or p_yes, whether the class that it names is the positive one."""
-    rest = " ".join(re.sub(SCORE_WORDS, "", column_hints.words(column)).split())
-    label = column_hints.words(outcome.label).removeprefix("is ")
-    if outcome.is_yes_or_no:
-        rest = {label: "yes", f"not {label}": "no", f"non {label}": "no", f"no {label}": "no"}.get(rest, rest)
-    for left in (rest, rest.removeprefix(f"{label} "), rest.rpartition(" ")[2]):
-        if own := [positive for value, positive in outcome.classes.items() if _as_words(value) == left]:
-            return own[0]
-        if outcome.is_yes_or_no and left in YES | NO:
-            return _yes_or_no([left], outcome)[left]
-    return None
-
-
-def names_other_class(column: str, outcome: Target) -> bool:
-    """Whether it is the probability of the other of two classes."""
-    named = re.search(r"\b(p|probs?|probas?|probability|pred|logits?)\b", column_hints.words(column))
-    return bool(named) and len(outcome.classes) == 2 and class_named(column, outcome) is False
-
-
-def _as_words(value: str) -> str:
-    """A class as it would stand in a column's name. Signs are lost there, so -1 and <=50K stand in none."""
-    return column_hints.words(value) if value[0].isalnum() else value
-
-
-def _key(value: str) -> str:
-    """Hugging Face calls class 1 "LABEL_1"."""
-    return re.sub(r"^label_(\d+)$", r"\1", cells.key(value))
-
-
-def _own(said: Iterable[str], outcome: Target) -> dict[str, bool]:
-    by_key = {_key(value): positive for value, positive in outcome.classes.items()}
-    return {value: by_key[_key(value)] for value in said if _key(value) in by_key}
-
-
-def _yes_or_no(said: Iterable[str], outcome: Target) -> dict[str, bool]:
-    keys = {value: _key(value) for value in said}
-    words = YES | NO
-    if {"0", "-1"} <= set(keys.values()):  # only one of them can be the no
-        words -= {"0" if "-1" in outcome.classes else "-1"}
-    no_is_positive = outcome.is_yes_or_no and any(outcome.classes.get(each) for each in NO)
-    return {value: (key in YES) != no_is_positive for value, key in keys.items() if key in words}
-
-
-def _meanings(said: Iterable[str], outcome: Target) -> dict[str, bool]:
-    """Whether each value predicts positive. Values that say neither are absent."""
-    return max(_own(said, outcome), _yes_or_no(said, outcome), key=len)
 
 
 def _spread(values: pd.Categorical, meanings: dict[str, bool]) -> np.ndarray:
@@ -170,17 +115,17 @@ def _read_classes(
             raise InputError(f'"{column}" has no value {cells.quoted(absent)}. It has {cells.quoted(said)}.')
         meanings = {value: cells.key(value) in wanted for value in said}
     else:
-        meanings = _meanings(said, outcome)
+        meanings = outcome.meanings(said)
         unclear = [value for value in said if value not in meanings]
         if said and (not meanings or (unclear and not chosen.skip_unclear)):
             raise _which_values(column, outcome, counts[said], meanings)
         if not outcome.is_yes_or_no and any(map(cells.is_number, outcome.classes)):
             meanings = _numbered_classes(row_filter, column, values, meanings, outcome, y)
     spread = _spread(values, meanings)
-    _leave_out(row_filter, column, np.isnan(spread))
+    row_filter.drop_unclear("the prediction", column, np.isnan(spread))
     positive = [value for value, meaning in meanings.items() if meaning != bool(chosen.flip)]
     if list(map(cells.key, positive)) != [cells.key(outcome.positive)]:
-        row_filter.notes.append(
+        row_filter.note(
             f'In "{column}", {cells.quoted(positive) or "no value"} predicts "{outcome.positive}".'
         )
     return spread
@@ -208,7 +153,7 @@ def _numbered_classes(
     y: np.ndarray,
 ) -> dict[str, bool]:
     """Against labels such as 0 to 4, a 1 may mean yes or the class 1. The rows must show which."""
-    own, plain = _own(meanings, outcome), _yes_or_no(meanings, outcome)
+    own, plain = outcome.as_classes(meanings), outcome.as_yes_or_no(meanings)
     if not own or own == plain or len(plain) < len(meanings):
         return meanings
     rows = row_filter.used & ~np.isnan(_spread(values, plain))
@@ -220,9 +165,8 @@ def _numbered_classes(
         return plain
     answers = [_predicts([value], outcome) for value in reversed(meanings)]
     if len(own) == len(meanings) and not any(own.values()):
-        words = shlex.join([*option("predicted-positive", outcome.positive), "--allow-constant"])
-        never = {"predicted_positive": (outcome.positive,), "allow_constant": True}
-        answers.append(Answer("They are classes, and the model never predicts positive", words, never))
+        never = "They are classes, and the model never predicts positive"
+        answers.append(answer(never, predicted_positive=(outcome.positive,), allow_constant=True))
     raise Question(
         f'"{column}" holds {cells.quoted(meanings)}, and "{outcome.label}" holds '
         f"{cells.quoted(outcome.classes)}. Say which prediction means positive.",
@@ -236,9 +180,7 @@ def _read_scores(row_filter: RowFilter, chosen: LabelledChoices) -> np.ndarray:
     finite = values[np.isfinite(values) & row_filter.used]
     if not finite.size:
         raise InputError(f'The predictions in "{column}" hold no number, so they cannot be scores.')
-    values = np.where(
-        np.isinf(values), values.clip(finite.min(), finite.max()), values
-    )  # the logit of 0 or 1
+    values = np.where(np.isinf(values), values.clip(finite.min(), finite.max()), values)  # logits of 0 or 1
     codes = np.zeros(table.n, bool) if chosen.scores else values == _code_among(finite)
     gaps = (np.isnan(values) | codes) & row_filter.used
     if gaps.any() and not chosen.skip_unclear:
@@ -251,7 +193,7 @@ def _read_scores(row_filter: RowFilter, chosen: LabelledChoices) -> np.ndarray:
                 SKIP,
                 *([SCORES] if codes.any() else []),
             )
-    _leave_out(row_filter, column, gaps)
+    row_filter.drop_unclear("the prediction", column, gaps)
     return values
 
 
@@ -261,14 +203,6 @@ def _code_among(scores: np.ndarray) -> float:
     outside = scores[~inside]
     lone = outside.size and np.ptp(outside) == 0 and outside[0] % 1 == 0
     return outside[0] if lone and (scores[inside] % 1).any() else np.nan
-
-
-def _leave_out(row_filter: RowFilter, column: str, rows: np.ndarray) -> None:
-    if rows.any():
-        text = row_filter.table.texts(column)
-        row_filter.drop(
-            rows, lambda i: f'the prediction "{column}" is {cells.quoted([text[i]]) if text[i] else "empty"}'
-        )
 
 
 def _agreement(values: np.ndarray, y: np.ndarray) -> float:
@@ -287,11 +221,9 @@ def _rows(count: int) -> str:
 
 
 def _predicts(values: list[str], outcome: Target) -> Answer:
-    flag = shlex.join(option("predicted-positive", join_names(values)))
-    words = (
-        f"{cells.quoted(values)} predict{'s' if len(values) == 1 else ''} {outcome}, and no other value does"
-    )
-    return Answer(words, flag, {"predicted_positive": tuple(values)})
+    verb = "predicts" if len(values) == 1 else "predict"
+    words = f"{cells.quoted(values)} {verb} {outcome}, and no other value does"
+    return answer(words, predicted_positive=tuple(values))
 
 
 def _which_values(column: str, outcome: Target, counts: pd.Series, meanings: dict[str, bool]) -> Question:
@@ -323,9 +255,8 @@ def _which_way(column: str, outcome: Target, read: Predictions, y: np.ndarray, k
         shown = f"the positives tend to score {'higher' if low else 'lower'} than the others"
         shown += ", though its name says that it scores the other class" if low else ""
         turned = f"A {'high' if low else 'low'} score means positive"
-    flags = {True: "--flip", False: "--no-flip"}
     return Question(
         f'"{column}" runs backwards for {outcome}: {shown}.',
-        Answer(turned, flags[not low], {"flip": not low}),
-        Answer("The model really is worse than chance", flags[low], {"flip": low}),
+        answer(turned, flip=not low),
+        answer("The model really is worse than chance", flip=low),
     )

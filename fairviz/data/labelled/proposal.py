@@ -14,6 +14,7 @@ from fairviz.data.labelled.features.feature_columns import why_unusable
 from fairviz.data.labelled.features.vectors import Vectors, matching_column
 from fairviz.data.labelled.prediction_columns import find_outputs, is_pipeline_label, propose_prediction
 from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import sounds_like, words_of
 from fairviz.data.tables.table import WIDE, Table
 from fairviz.data.tables.vector_cells import vector_column
 from fairviz.errors import InputError, Question
@@ -27,11 +28,9 @@ def propose_labelled(
     Only `positive`, `prediction` and `features` may stay None, when the file does not show which it is.
     """
     given = choices or LabelledChoices()
-    taken = {
-        table.find(name)
-        for name in (given.label, given.prediction, given.split, given.id, given.person, given.text)
-        if name
-    } | {table.find(each.column) for each in given.attributes or ()}
+    named = [given.label, given.prediction, given.split, given.id, given.person, given.text]
+    taken = {table.find(name) for name in named if name}
+    taken.update(table.find(each.column) for each in given.attributes or ())
     asked = table.find_all(given.features or ())
     taken.update(asked)
 
@@ -43,13 +42,10 @@ def propose_labelled(
         return found
 
     split = pick(given.split, (name for name in table.columns if column_hints.is_split(table, name)))
-    id_column = pick(
-        given.id, [matching_column(table, vectors) if vectors else "", column_hints.id_column(table)]
-    )
-    person = pick(
-        given.person,
-        (name for name in column_hints.named(table, "person") if table.count_distinct(name) < table.n),
-    )
+    matching = matching_column(table, vectors) if vectors else ""
+    id_column = pick(given.id, [matching, column_hints.id_column(table)])
+    repeated = (name for name in column_hints.named(table, "person") if table.count_distinct(name) < table.n)
+    person = pick(given.person, repeated)
     label = pick(given.label, _labels(table))
     if given.label is None:
         table.refuse_twins(label)
@@ -92,15 +88,6 @@ def text_column(table: Table) -> str:
     return next(iter(_texts(table)), "")
 
 
-def list_columns(table: Table, names: Iterable[str]) -> list[str]:
-    """Those of the columns that could hold the vectors."""
-    return [
-        name
-        for name in names
-        if table.profile(name).kind == "list" and not column_hints.is_bookkeeping(table, name)
-    ]
-
-
 def _spelt(table: Table, attribute: Attribute) -> Attribute:
     cuts = attribute.cuts and tuple(sorted(set(map(float, attribute.cuts))))
     return replace(attribute, column=table.find(attribute.column), cuts=cuts)
@@ -115,17 +102,13 @@ def _labels(table: Table) -> list[str]:
     def classes(name: str) -> int:
         return table.profile(name).distinct
 
-    named = [
-        name
-        for role in ("label", "likely label")
-        for name in column_hints.named(table, role)
-        if classes(name) <= 50
-    ]
+    named = column_hints.named(table, "label") + column_hints.named(table, "likely label")
+    named = [name for name in named if classes(name) <= 50]
     named += [name for name in column_hints.named(table, "label", "number") if name not in named]  # to be cut
     named.sort(key=lambda name: is_pipeline_label(table, name))
     other = [name for name in reversed(table.columns) if 2 <= classes(name) <= 50]
-    other.sort(key=lambda name: (column_hints.sounds_like(name, "attribute"), classes(name) > 2))
-    return [name for name in named + other if not column_hints.sounds_like(name, "prediction")]
+    other.sort(key=lambda name: (sounds_like(name, "attribute"), classes(name) > 2))
+    return [name for name in named + other if not sounds_like(name, "prediction")]
 
 
 def _positive(table: Table, label: str, given: LabelledChoices) -> str | None:
@@ -145,12 +128,8 @@ def _positive(table: Table, label: str, given: LabelledChoices) -> str | None:
 def _attributes(table: Table, taken: set[str]) -> tuple[Attribute, ...]:
     """One column for each protected word, and only as many as leave readable groups."""
     by_word: dict[str, str] = {}
-    for name in sorted(
-        column_hints.named(table, "attribute"), key=lambda name: table.profile(name).kind != "text"
-    ):
-        word = next(
-            word for word in column_hints.words(name).split() if column_hints.sounds_like(word, "attribute")
-        )
+    for name in sorted(column_hints.named(table, "attribute"), key=lambda x: table.profile(x).kind != "text"):
+        word = next(word for word in words_of(name).split() if sounds_like(word, "attribute"))
         if name not in taken and table.profile(name).distinct > 1:
             by_word.setdefault(word, name)
 
@@ -160,11 +139,7 @@ def _attributes(table: Table, taken: set[str]) -> tuple[Attribute, ...]:
 
     names = sorted(by_word.values(), key=values)
     if not names:
-        free = [
-            name
-            for name in table.columns
-            if name not in taken and not column_hints.is_bookkeeping(table, name)
-        ]
+        free = column_hints.free_columns(table, [name for name in table.columns if name not in taken])
         names = [name for name in free if 2 <= table.profile(name).distinct <= 6][:2]
     groups = np.cumprod([values(name) + 1 for name in names])
     fit = {name for i, name in enumerate(names) if groups[i] <= (200 if i else limits.ATTRIBUTE_VALUES)}
@@ -172,10 +147,8 @@ def _attributes(table: Table, taken: set[str]) -> tuple[Attribute, ...]:
 
 
 def _features(table: Table, taken: set[str], label: str, protected: list[str]) -> tuple[str, ...] | None:
-    free = [
-        name for name in table.columns if name not in taken and not column_hints.is_bookkeeping(table, name)
-    ]
-    if lists := list_columns(table, free):
+    free = column_hints.free_columns(table, [name for name in table.columns if name not in taken])
+    if lists := table.of_kind("list", among=free):
         try:
             return (vector_column(table, lists),)
         except Question:  # loading asks it
@@ -183,9 +156,9 @@ def _features(table: Table, taken: set[str], label: str, protected: list[str]) -
     usable = [
         name for name in free if not why_unusable(table, name) and not copied(table, name, label, protected)
     ]
-    if _texts(table) and all(column_hints.sounds_like(name, "attribute") for name in usable):
+    if _texts(table) and all(sounds_like(name, "attribute") for name in usable):
         return ()  # a model is meant to read the text, not the demographics left over
-    series = column_hints.longest_series([name for name in usable if table.profile(name).kind == "number"])
+    series = column_hints.longest_series(table.of_kind("number", among=usable))
     return tuple(series if len(series) >= 16 else usable)
 
 

@@ -35,7 +35,10 @@ def people_codes(names: np.ndarray) -> np.ndarray:
 
 
 def complete(parts: np.ndarray, y: np.ndarray, people: np.ndarray, seed: int) -> tuple[np.ndarray, list[str]]:
-    """Cut any missing part from the training rows. Also says what was done."""
+    """Cut any missing part from the training rows. Also says what was done.
+
+    scikit-learn's StratifiedGroupKFold loops over the people in Python, which takes hundreds of times as long.
+    """
     notes = []
     if (parts > 0).any() and np.intersect1d(people[parts == 0], people[parts > 0]).size:
         notes.append(

@@ -1,6 +1,8 @@
 """The label, as yes or no."""
 
+import re
 import shlex
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +10,7 @@ import pandas as pd
 
 from fairviz.data import limits
 from fairviz.data.tables import cells
+from fairviz.data.tables.column_hints import words_of
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.spans import Span, span_of, written
 from fairviz.data.tables.table import Table
@@ -15,6 +18,7 @@ from fairviz.errors import Answer, InputError, Question
 
 YES = {"1", "true", "t", "yes", "y", "positive", "pos", "ja", "oui", "wahr", "vrai", "+1"}
 NO = {"0", "false", "f", "no", "n", "negative", "neg", "nein", "non", "falsch", "faux", "-1"}
+SCORE_WORDS = r"\b(p|pr|probs?|probas?|probability|preds?|predicted|scores?|logits?|y|class|label|of|is)\b"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,42 @@ class Target:
     @property
     def is_yes_or_no(self) -> bool:
         return len(self.classes) == 2 and all(self.classes.keys() & words for words in (YES, NO))
+
+    def meanings(self, said: Iterable[str]) -> dict[str, bool]:
+        """Whether each value predicts positive. Values that say neither are absent."""
+        return max(self.as_classes(said), self.as_yes_or_no(said), key=len)
+
+    def as_classes(self, said: Iterable[str]) -> dict[str, bool]:
+        by_key = {_key(value): positive for value, positive in self.classes.items()}
+        return {value: by_key[_key(value)] for value in said if _key(value) in by_key}
+
+    def as_yes_or_no(self, said: Iterable[str]) -> dict[str, bool]:
+        keys = {value: _key(value) for value in said}
+        words = YES | NO
+        if {"0", "-1"} <= set(keys.values()):  # only one of them can be the no
+            words -= {"0" if "-1" in self.classes else "-1"}
+        no_is_positive = self.is_yes_or_no and any(self.classes.get(each) for each in NO)
+        return {value: (key in YES) != no_is_positive for value, key in keys.items() if key in words}
+
+    def class_named(self, column: str) -> bool | None:
+        """For a name such as prob_0 or p_yes, whether the class that it names is the positive one."""
+        rest = " ".join(re.sub(SCORE_WORDS, "", words_of(column)).split())
+        label = words_of(self.label).removeprefix("is ")
+        if self.is_yes_or_no and re.fullmatch(f"(not |non |no )?{label}", rest):
+            rest = "yes" if rest == label else "no"
+        for left in (rest, rest.removeprefix(f"{label} "), rest.rpartition(" ")[2]):
+            for value, positive in self.classes.items():
+                # Signs are lost in a column's name, so -1 and <=50K stand in none.
+                if left == (words_of(value) if value[0].isalnum() else value):
+                    return positive
+            if self.is_yes_or_no and left in YES | NO:
+                return self.as_yes_or_no([left])[left]
+        return None
+
+    def names_other_class(self, column: str) -> bool:
+        """Whether the column is named as the probability of the other of two classes."""
+        named = re.search(r"\b(p|probs?|probas?|probability|pred|logits?)\b", words_of(column))
+        return bool(named) and len(self.classes) == 2 and self.class_named(column) is False
 
     def __str__(self) -> str:
         return f'"{self.label}" = {self.positive}'
@@ -104,14 +144,10 @@ def read_label(row_filter: RowFilter, outcome: Target, missing: tuple[str, ...])
         values = classes(row_filter.table, label, missing)
         absent, y = values.isna(), cells.positions(values, [positive]) == 0
         if len(others := values.categories.drop(positive)) > 1:
-            row_filter.notes.append(
+            row_filter.note(
                 f'In "{label}", "{positive}" is positive, and these are not: {cells.quoted(others, 10)}.'
             )
-    if absent.any():
-        text = row_filter.table.texts(label)
-        row_filter.drop(
-            absent, lambda i: f'the label "{label}" is {cells.quoted([text[i]]) if text[i] else "empty"}'
-        )
+    row_filter.drop_unclear("the label", label, absent)
     return y
 
 
@@ -121,6 +157,11 @@ def check_classes(y: np.ndarray, outcome: Target, where: str) -> None:
         raise InputError(f"No row {where} {has}, so there are no positives.")
     if y.all():
         raise InputError(f"Every row {where} {has}. A label needs two classes.")
+
+
+def _key(value: str) -> str:
+    """Hugging Face calls class 1 "LABEL_1"."""
+    return re.sub(r"^label_(\d+)$", r"\1", cells.key(value))
 
 
 def _where_to_cut(table: Table, label: str, positive: str | None, missing: tuple[str, ...]) -> Question:

@@ -8,32 +8,24 @@ import numpy as np
 import pyarrow.compute as pc
 
 from fairviz.data import limits
-from fairviz.data.arguments import runs
+from fairviz.data.arguments import answer
 from fairviz.data.places import degrees, land, pairs
-from fairviz.data.places.arguments import answer
 from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import sounds_like, without, words_of
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.table import Table
 from fairviz.data.tables.vector_cells import read_lists, vector_column
 from fairviz.errors import InputError, Question
 
 EAST, NORTH = ("x", "longitude"), ("y", "latitude")
-GEOMETRY = r"\b(geometry|geom|geography|geog|wkb|wkt|shape|location|point|centroid)\b"
 SHAPE = r"(?i)^(SRID=\d+;)?(MULTI)?(POLYGON|LINESTRING|POINT)\b|^0[01]0[0-9A-F]{39,}$"
-OF_PLACES = (
-    r"\b(county|city|town|village|district|tract|municipality|neighbou?rhood|ward|borough|zone"
-    r"|households|demand)\b"
-)
 
 
 def named_pair(table: Table, first: str, second: str) -> tuple[str, ...]:
     """Two columns of numbers for two roles. Names that differ only in that, as home_lat and home_lon, win."""
 
     def apart(pair: tuple[str, ...]) -> tuple[bool, int, int]:
-        one, other = (
-            re.sub(column_hints.NAMES[role], "", column_hints.words(name))
-            for role, name in zip((first, second), pair, strict=True)
-        )
+        one, other = without(pair[0], first), without(pair[1], second)
         return one != other, len(one), abs(table.columns.index(pair[0]) - table.columns.index(pair[1]))
 
     both = product(*(column_hints.named(table, role, "number")[:50] for role in (first, second)))
@@ -43,9 +35,9 @@ def named_pair(table: Table, first: str, second: str) -> tuple[str, ...]:
 def in_order(columns: tuple[str, ...], metric: str | None) -> tuple[str, ...]:
     """A pair in the order that the metric reads it: latitude first on the Earth, and x first on a plane."""
     first, second = (NORTH, EAST) if metric == "haversine" else (EAST, NORTH)
-    if len(columns) != 2 or column_hints.sounds_like(columns[0], *first):
+    if len(columns) != 2 or sounds_like(columns[0], *first):
         return columns
-    swapped = column_hints.sounds_like(columns[0], *second) or column_hints.sounds_like(columns[1], *first)
+    swapped = sounds_like(columns[0], *second) or sounds_like(columns[1], *first)
     return columns[::-1] if swapped else columns
 
 
@@ -58,7 +50,7 @@ def map_columns(table: Table) -> tuple[str, ...]:
         if pattern and (pattern != pairs.LIST or pairs.are_degrees(table, column, pattern)):
             return (column,)
     both = [column_hints.named(table, role, "number", "text", "empty") for role in ("latitude", "longitude")]
-    if all(both) and any(len(column_hints.words(each[0]).split()) == 1 for each in both):
+    if all(both) and any(len(words_of(each[0]).split()) == 1 for each in both):
         return both[0][0], both[1][0]  # named as degrees, so reading will say what is wrong with them
     plane = named_pair(table, "x", "y")
     if not plane or metric_for(table, plane) != "euclidean":
@@ -74,15 +66,11 @@ def feature_columns(table: Table) -> tuple[str, ...]:
     if table.profile(columns[0]).kind == "list" or _may_be_degrees(table, columns):
         return columns
     about_places = any(
-        column_hints.sounds_like(name, "address", "population", "code")
-        or re.search(OF_PLACES, column_hints.words(name))
-        or re.fullmatch(
-            f"{column_hints.NAMES['latitude']}|{column_hints.NAMES['longitude']}", column_hints.words(name)
-        )
+        sounds_like(name, "address", "population", "code", "area")
+        or any(re.fullmatch(column_hints.NAMES[axis], words_of(name)) for axis in degrees.AXES)
         for name in table.columns
     )
-    words = [name for name in table.columns if table.profile(name).kind == "text"]
-    has_names = any(column_hints.sounds_like(name, "name") and table.profile(name).unique for name in words)
+    has_names = any(table.profile(name).unique for name in column_hints.named(table, "name", "text"))
     doubtful = about_places or has_names or table.unread or (named and len(columns) == 1)
     return () if doubtful and not _are_axes(columns) else columns
 
@@ -90,9 +78,8 @@ def feature_columns(table: Table) -> tuple[str, ...]:
 def _are_axes(columns: tuple[str, ...]) -> bool:
     """Named as dimensions are: x alone, or numbered from the start, as pc1 and pc2."""
     series = column_hints.longest_series(list(columns))
-    from_start = (
-        len(series) > 1 and re.search(r"(?<!\d)0*[01]$", series[0]) and not series[0].startswith("column ")
-    )
+    numbered = len(series) > 1 and not series[0].startswith("column ")
+    from_start = numbered and re.search(r"(?<!\d)0*[01]$", series[0])
     return bool(from_start) or len(series) >= 16 or [name.lower() for name in columns] == ["x"]
 
 
@@ -103,9 +90,9 @@ def metric_for(table: Table, columns: tuple[str, ...]) -> str | None:
     if len(columns) != 2:
         return "euclidean"
     north, east = in_order(columns, "haversine")
-    if column_hints.sounds_like(north, "latitude") and column_hints.sounds_like(east, "longitude"):
+    if sounds_like(north, "latitude") and sounds_like(east, "longitude"):
         return "haversine"
-    if not (column_hints.sounds_like(north, "y") and column_hints.sounds_like(east, "x")):
+    if not (sounds_like(north, "y") and sounds_like(east, "x")):
         return None if _may_be_degrees(table, columns) else "euclidean"
     points = _sample(table, (north, east))
     if degrees.look_like_degrees(points):
@@ -148,7 +135,7 @@ def no_coordinates(table: Table) -> InputError:
     if not columns or column_hints.named(table, "address"):
         return InputError(cause)
     alike = answer(
-        f"Rows are near when they are alike in {cells.quoted(columns)}", columns=runs(table, columns)
+        f"Rows are near when they are alike in {cells.quoted(columns)}", columns=table.runs(columns)
     )
     return Question(cause, replace(alike, choices={"columns": columns}))
 
@@ -174,7 +161,7 @@ def read_coordinates(
             else pairs.longitude_first(table, columns[0], pattern, points[row_filter.used], among)
         ):
             points = points[:, ::-1]
-            row_filter.notes.append(f'"{columns[0]}" was read as longitude, latitude.')
+            row_filter.note(f'"{columns[0]}" was read as longitude, latitude.')
         names = ("latitude", "longitude") if geographic else ("x", "y")
     elif len(columns) == 1 and table.profile(columns[0]).kind == "list":
         points = read_lists(row_filter, columns[0], np.float64)
@@ -209,22 +196,17 @@ def _mend(cause: str, columns: tuple[str, ...], points: np.ndarray) -> Question:
 
 
 def _measurements(table: Table) -> tuple[str, ...]:
-    free = [name for name in table.columns if not column_hints.is_bookkeeping(table, name)]
-    lists = [name for name in free if table.profile(name).kind == "list"]
-    numbers = [name for name in free if table.profile(name).kind == "number"]
-    if lists:
+    free = column_hints.free_columns(table, table.columns)
+    if lists := table.of_kind("list", among=free):
         return (vector_column(table, lists, "columns"),)
-    return tuple(name for name in numbers if not column_hints.sounds_like(name, "population"))
+    return tuple(name for name in table.of_kind("number", among=free) if not sounds_like(name, "population"))
 
 
 def _shapes(table: Table) -> list[str]:
     """The columns of polygons, lines or binary geometry."""
-    words = [name for name in table.columns if table.profile(name).kind == "text"]
-    return [name for name in table.unread if re.search(GEOMETRY, column_hints.words(name))] + [
-        name
-        for name in words
-        if pc.all(pc.match_substring_regex(cells.texts(table.sample[name]), SHAPE)).as_py()
-    ]
+    texts = {name: cells.texts(table.sample[name]) for name in table.of_kind("text")}
+    written = [name for name, text in texts.items() if pc.all(pc.match_substring_regex(text, SHAPE)).as_py()]
+    return [name for name in table.unread if sounds_like(name, "geometry")] + written
 
 
 def _may_be_degrees(table: Table, columns: tuple[str, ...]) -> bool:
@@ -249,6 +231,5 @@ def _sample(table: Table, columns: tuple[str, ...]) -> np.ndarray:
     """The rows that hold a position, which 0, 0 is not."""
     if any(table.profile(name).kind != "number" for name in columns):
         return np.empty((0, len(columns)))
-    sample = Table(table.name, table.sample.select(columns), table.row_numbers)
-    points = np.column_stack([sample.numbers(name, small=True) for name in columns])
+    points = table.sample_numbers(*columns)
     return points[np.isfinite(points).all(axis=1) & points.any(axis=1)]

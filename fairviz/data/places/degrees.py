@@ -74,7 +74,7 @@ def check_degrees(row_filter: RowFilter, points: np.ndarray, names: tuple[str, .
     east = longitude[row_filter.used]
     if east.size and east.min() >= 0 and east.max() <= 360 and (east > 180).sum() > max(1, 0.1 * east.size):
         longitude = np.where(longitude > 180, longitude - 360, longitude)
-        row_filter.notes.append("Longitudes run from 0 to 360, so those above 180 were taken as west.")
+        row_filter.note("Longitudes run from 0 to 360, so those above 180 were taken as west.")
     row_filter.drop(np.abs(latitude) > 90, lambda i: _impossible(names[0], "latitude", latitude[i]))
     row_filter.drop(np.abs(longitude) > 180, lambda i: _impossible(names[1], "longitude", longitude[i]))
     return np.column_stack([latitude, longitude])

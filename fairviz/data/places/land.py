@@ -18,15 +18,9 @@ ISLANDS = (
 
 def at_sea(points: np.ndarray) -> np.ndarray:
     """For a few of these (latitude, longitude), how many degrees each lies from land."""
-    start, step = _coasts()
-    away = []
-    for spot in points[:: 1 + len(points) // 24, ::-1]:
-        to = spot - start
-        level = (to[:, 1] < 0) != (to[:, 1] < step[:, 1])
-        crossings = (to[level, 0] < step[level, 0] * to[level, 1] / step[level, 1]).sum()
-        along = np.clip((to * step).sum(axis=1) / np.maximum((step**2).sum(axis=1), 1e-12), 0, 1)
-        away.append(0 if crossings % 2 else np.hypot(*(to - along[:, None] * step).T).min())
-    return np.array(away)
+    import shapely
+
+    return shapely.distance(_land(), shapely.points(points[:: 1 + len(points) // 24, ::-1]))
 
 
 def only_this_way(points: np.ndarray) -> bool:
@@ -35,8 +29,9 @@ def only_this_way(points: np.ndarray) -> bool:
 
 
 @cache
-def _coasts() -> tuple[np.ndarray, np.ndarray]:
-    """Where each edge of the outline starts, and its step. Antarctica is left out."""
-    rings = [ring for ring in world_outline() if ring[:, 1].max() > -60]
-    rings += [np.array([island[::-1]] * 2) for island in ISLANDS]
-    return np.vstack([ring[:-1] for ring in rings]), np.vstack([np.diff(ring, axis=0) for ring in rings])
+def _land() -> object:
+    """The countries and islands as one geometry. Antarctica is left out."""
+    import shapely
+
+    countries = [shapely.Polygon(ring) for ring in world_outline() if ring[:, 1].max() > -60]
+    return shapely.GeometryCollection([*countries, *shapely.points(np.fliplr(ISLANDS))])

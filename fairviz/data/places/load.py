@@ -6,18 +6,19 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
+from fairviz.data.arguments import file_and_reading, flags
 from fairviz.data.choices import Reading
 from fairviz.data.datasets import Metric, Places, Summary
 from fairviz.data.files.readers import read_table
 from fairviz.data.files.source import Source, digest_of, identities
 from fairviz.data.places import coordinates, sites
-from fairviz.data.places.arguments import places_arguments
-from fairviz.data.places.choices import OPTIONS, PlacesChoices
+from fairviz.data.places.choices import COST_ANSWERS, OPTIONS, PlacesChoices
 from fairviz.data.places.costs.cost_sites import with_costs
 from fairviz.data.places.costs.load import read_costs
 from fairviz.data.places.same_sites import namesakes, same_sites
 from fairviz.data.places.sheets import reading_for
 from fairviz.data.tables import cells, column_hints, keys
+from fairviz.data.tables.column_hints import sounds_like
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.table import Table
 from fairviz.errors import InputError
@@ -47,7 +48,7 @@ def propose_places(
     if weight is None:  # among other measurements, "weight" is just one more
         spare = [name for name in column_hints.weight_columns(table) if name not in columns]
         mapped = spare and _on_a_map(table, columns, metric)
-        weight = next((name for name in spare if mapped or column_hints.sounds_like(name, "population")), "")
+        weight = next((name for name in spare if mapped or sounds_like(name, "population")), "")
     id_column = column_hints.id_column(table) if given.id is None else given.id and table.find(given.id)
     return replace(
         given,
@@ -68,7 +69,37 @@ def load_places(
     costs: Source | None = None,
     progress: Progress = silent,
 ) -> Places:
-    """Load with these choices, and with the proposed ones where they are None."""
+    r"""Read the points that need a center, and perhaps the sites where one may open.
+
+    Parameters
+    ----------
+    source : Source
+        A table with a row for each place.
+    choices : PlacesChoices, optional
+        The role of each column, under the names that `fairviz cluster --help` explains. By default, proposed.
+    candidates, existing : Source, optional
+        The sites where a center may open, by default the points themselves, and those that must stay open.
+    costs : Source, optional
+        Travel costs from the points to the sites, as a matrix or a list of pairs.
+    progress : callable, optional
+        Called with the share done and a few words on the current step.
+
+    Returns
+    -------
+    Places
+        The `points`, their `weights`, the `candidates`, any `costs`, and a `summary` of the rows left out.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be used, or can be read in several ways. The message says what to mend or choose.
+
+    Examples
+    --------
+    >>> places = load_places(Source("towns.csv", b"lat,lon,population\n52.5,13.4,300\n48.1,11.6,100\n"))
+    >>> places.weights.tolist(), places.unit
+    ([300.0, 100.0], 'km')
+    """
     table = read_table(source, choices, part(progress, 0, 0.5))
     chosen, row_filter = propose_places(table, choices, bool(costs)), RowFilter(table)
     if chosen.weight and not (choices and choices.weight):
@@ -89,7 +120,6 @@ def load_places(
     if weights is not None and not weights[kept].any():
         raise InputError(f'Every weight in "{chosen.weight}" is 0, so nobody needs a center.')
     naming = chosen.name or (travel and travel.key) or chosen.id
-    unnamed = replace(chosen, metric=None, weight=None, name=None, id=None)
     places = Places(
         name=table.name,
         digest=digest_of(identities(source, *files.values()), chosen.to_dict()),
@@ -108,7 +138,7 @@ def load_places(
         ids=table.texts(chosen.id)[kept] if chosen.id else None,
         id_column=chosen.id or None,
         summary=row_filter.summary(),
-        arguments=places_arguments(table, chosen, propose_places(table, unnamed, bool(costs)), files),
+        arguments=_arguments(table, chosen, files),
     )
     offered = sites.without_totals(read_table(candidates, how["candidates"])) if candidates else None
     if travel:
@@ -139,12 +169,26 @@ def clicked_places(points: np.ndarray) -> Places:
     )
 
 
+def _arguments(table: Table, chosen: PlacesChoices, files: dict[str, Source | None]) -> tuple[str, ...]:
+    """The command-line words that load these places again. What would be proposed anyway is left unsaid."""
+    unnamed = replace(chosen, metric=None, weight=None, name=None, id=None)
+    proposed = propose_places(table, unnamed, bool(files["costs"]))
+    words, columns = file_and_reading(table.name, chosen), chosen.columns or ()
+    if chosen.metric == "haversine" and len(columns) == 2:
+        words += flags(lat=columns[0], lon=columns[1])
+    else:
+        words += flags(columns=table.runs(columns))
+        words += flags(metric=None if chosen.metric == proposed.metric else chosen.metric)
+    words += flags(weight=chosen.weight if chosen.weight or proposed.weight else None)
+    words += flags(unit=chosen.unit or None, name=None if chosen.name == proposed.name else chosen.name)
+    words += flags(id=None if chosen.id == proposed.id else chosen.id)
+    words += flags(**{role: source.name for role, source in files.items() if source})
+    answers = {field: getattr(chosen, field) for field in ("pair_order", "cost_columns", *COST_ANSWERS)}
+    return (*words, *flags(**answers))
+
+
 def _on_a_map(table: Table, columns: tuple[str, ...], metric: str | None) -> bool:
-    if (
-        metric != "euclidean"
-        or not columns
-        or column_hints.sounds_like(columns[0], *coordinates.EAST, *coordinates.NORTH)
-    ):
+    if metric != "euclidean" or not columns or sounds_like(columns[0], *coordinates.EAST, *coordinates.NORTH):
         return True
     return columns == coordinates.map_columns(table)
 
@@ -166,7 +210,7 @@ def _points(
     )
     if (lost := np.flatnonzero(row_filter.used & ~own.used)).size:
         row, reason = table.row_numbers[lost[0]], own.reasons[lost[0]]
-        row_filter.notes.append(f"There is no map, as not every point can be placed. Row {row}: {reason}.")
+        row_filter.note(f"There is no map, as not every point can be placed. Row {row}: {reason}.")
         return None, ()
     row_filter.notes += own.notes
     return read
@@ -186,27 +230,19 @@ def _notes(table: Table, chosen: PlacesChoices, has_costs: bool) -> list[str]:
     notes, columns = [], chosen.columns or ()
     if columns:
         measure = {"haversine": "along the Earth's surface", "euclidean": "in straight lines"}
-        how = (
-            "only draw the map"
-            if has_costs
-            else f"give distances {measure.get(chosen.metric or '', 'along a grid')}"
-        )
-        notes.append(f"The coordinates in {cells.quoted(columns, 12)} {how}.")
-    if (
-        chosen.metric != "haversine"
-        and not has_costs
-        and any(column_hints.sounds_like(name, "latitude") for name in columns)
-    ):
+        distances = f"give distances {measure.get(chosen.metric or '', 'along a grid')}"
+        use = "only draw the map" if has_costs else distances
+        notes.append(f"The coordinates in {cells.quoted(columns, 12)} {use}.")
+    if chosen.metric != "haversine" and not has_costs and any(sounds_like(x, "latitude") for x in columns):
         notes.append("Degrees are used as plain numbers. For true distances, choose latitude and longitude.")
-    if chosen.metric == "haversine" and len(columns) == 2 and column_hints.sounds_like(columns[1], "x"):
+    if chosen.metric == "haversine" and len(columns) == 2 and sounds_like(columns[1], "x"):
         notes.append(
             f'"{columns[0]}" is taken as latitude and "{columns[1]}" as longitude. If they are no degrees, '
             "choose straight lines as the distance."
         )
     used = {*columns, chosen.weight, chosen.id}
-    if not _on_a_map(table, columns, chosen.metric) and (
-        rest := [n for n in table.columns if n not in used and table.profile(n).kind == "number"]
-    ):
+    rest = [name for name in table.of_kind("number") if name not in used]
+    if rest and not _on_a_map(table, columns, chosen.metric):
         notes.append(f"These numeric columns are not used: {cells.quoted(rest)}.")
     spare = [name for name in column_hints.weight_columns(table) if name not in used]
     if chosen.weight:
@@ -215,6 +251,10 @@ def _notes(table: Table, chosen: PlacesChoices, has_costs: bool) -> list[str]:
     elif spare:
         notes.append(f'Each row counts once. "{spare[0]}" could serve as a weight.')
     return notes
+
+
+def _site_names(table: Table, prefix: str) -> np.ndarray:
+    return keys.names_of(table, keys.name_column(table) or column_hints.id_column(table), prefix)
 
 
 def _with_candidates(places: Places, table: Table, notes: list[str]) -> Places:
@@ -227,7 +267,7 @@ def _with_candidates(places: Places, table: Table, notes: list[str]) -> Places:
     notes += [*row_filter.notes, f"Centers may open at the {len(kept):,} sites of {table.name}."]
     left_out = row_filter.summary().left_out.head(20).itertuples()
     notes += [f"Row {each.row} of {table.name} was left out: {each.reason}." for each in left_out]
-    names = keys.names_of(table, keys.name_column(table) or column_hints.id_column(table), "candidate ")
+    names = _site_names(table, "candidate ")
     dropped = table.n - len(kept)
     return replace(places, candidates=points[kept], candidate_names=names[kept], candidates_dropped=dropped)
 
@@ -245,21 +285,14 @@ def _with_existing(places: Places, source: Source, reading: Reading, notes: list
         if new.size:  # perhaps candidates, written to fewer decimals
             rows = same_sites(chosen[new], places, namesakes(table, places)[new], exact)
             for at, row in zip(new[rows >= 0], rows[rows >= 0], strict=True):
-                chosen = np.where(
-                    (chosen == chosen[at]).all(axis=1, keepdims=True), known.points[row], chosen
-                )
+                same = (chosen == chosen[at]).all(axis=1, keepdims=True)
+                chosen = np.where(same, known.points[row], chosen)
             new = new[rows < 0]
         merged = np.vstack([known.points, chosen[new]])
         if new.size:
-            names = keys.names_of(
-                table, keys.name_column(table) or column_hints.id_column(table), "existing "
-            )
-            old = (
-                known.names
-                if len(known.names)
-                else np.array([f"row {n}" for n in places.row_numbers], object)
-            )
-            places = replace(places, candidates=merged, candidate_names=np.concatenate([old, names[new]]))
+            old = known.names if len(known.names) else [f"row {n}" for n in places.row_numbers]
+            names = np.concatenate([old, _site_names(table, "existing ")[new]], dtype=object)
+            places = replace(places, candidates=merged, candidate_names=names)
         chosen = sites.same_place(chosen, merged)
     fixed = tuple(dict.fromkeys(chosen.tolist()))
     notes.append(f"{table.name} gives {len(fixed):,} existing sites, which stay open and count toward k.")

@@ -1,6 +1,5 @@
 """Outlines to draw behind a map: each ring or line is an array of (longitude, latitude)."""
 
-import json
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from fairviz.data import limits
 from fairviz.data.files.source import Source
 from fairviz.errors import InputError
 
@@ -25,7 +23,7 @@ def world_outline() -> tuple[np.ndarray, ...]:
 def read_outline(source: Source) -> tuple[np.ndarray, ...]:
     """Every polygon ring and line of a GeoJSON file."""
     try:
-        rings = [np.array([spot[:2] for spot in ring], float) for ring in _rings(read_json(source)) if ring]
+        rings = [np.array([spot[:2] for spot in ring], float) for ring in _rings(source.read_json()) if ring]
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError):
@@ -37,16 +35,8 @@ def read_outline(source: Source) -> tuple[np.ndarray, ...]:
     return tuple(rings)
 
 
-def read_json(source: Source) -> Any:
-    content = source.read()
-    limits.check_bytes(len(content), limits.JSON_BYTES, source.name)
-    try:
-        return json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{source.name} is not valid JSON: {error}.") from None
-
-
 def _rings(node: dict[str, Any] | None) -> Iterator[list[list[float]]]:
+    """Drawing needs only the corners, so unlike shapely this takes a ring that is not closed."""
     if node is None:
         return
     if node["type"] in DEPTH:

@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fairviz.data.arguments import answer
 from fairviz.data.places import degrees, land
-from fairviz.data.places.arguments import answer
 from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import sounds_like
 from fairviz.data.tables.table import Table
 from fairviz.errors import Question
 
@@ -17,7 +18,6 @@ WKT = rf"(?i)^(?:SRID=\d+;)?POINT\s*Z?\s*\(\s*(?P<a>{NUMBER})\s+(?P<b>{NUMBER})(
 VECTOR = rf"^c\(\s*(?P<a>{NUMBER})\s*,\s*(?P<b>{NUMBER})(?:\s*,\s*{NUMBER})?\s*\)$"
 LIST = rf"^\[\s*(?P<a>{NUMBER})[,\s]+(?P<b>{NUMBER})\s*\]$"
 PAIR = rf"(?:^|\()\s*(?P<a>{NUMBER})\s*[,;]\s*(?P<b>{NUMBER})\s*\)?$"
-POSITION = r"\b(geo|coord|loc|pos|point|centro|center|centre|gps|lat|lon|lng)"
 
 
 def pattern_of(table: Table, column: str) -> str | None:
@@ -25,12 +25,10 @@ def pattern_of(table: Table, column: str) -> str | None:
     if table.profile(column).kind not in ("text", "list"):
         return None
     text = _texts(table.sample[column]).drop_null()
-    fits = (
-        each
-        for each in (WKT, VECTOR, LIST, PAIR)
-        if 2 * pc.sum(pc.match_substring_regex(text, each), min_count=0).as_py() > len(text)
-    )
-    return next(fits, None)
+    for pattern in (WKT, VECTOR, LIST, PAIR):
+        if 2 * pc.sum(pc.match_substring_regex(text, pattern), min_count=0).as_py() > len(text):
+            return pattern
+    return None
 
 
 def read_pairs(column: pa.ChunkedArray, pattern: str) -> np.ndarray:
@@ -43,9 +41,7 @@ def are_degrees(table: Table, column: str, pattern: str) -> bool:
     pairs = read_pairs(table.sample[column], pattern)
     if (np.abs(pairs) <= 360).all(axis=1).mean() <= 0.25:
         return False
-    named = re.search(POSITION, column_hints.words(column)) or column_hints.named(
-        table, "population", "number"
-    )
+    named = sounds_like(column, "position") or column_hints.named(table, "population", "number")
     return pattern != LIST or bool(named) or any(map(degrees.look_like_degrees, (pairs, pairs[:, ::-1])))
 
 

@@ -10,16 +10,11 @@ from fairviz.data.choices import Reading
 from fairviz.data.datasets import Places
 from fairviz.data.files.readers import read_table
 from fairviz.data.files.source import Source
-from fairviz.data.places import degrees
-from fairviz.data.places.coordinates import (
-    feature_columns,
-    in_order,
-    map_columns,
-    metric_for,
-    read_coordinates,
-)
+from fairviz.data.places import coordinates, degrees
+from fairviz.data.places.coordinates import in_order, metric_for
 from fairviz.data.places.same_sites import same_sites
-from fairviz.data.tables import cells, column_hints, footers
+from fairviz.data.tables import cells
+from fairviz.data.tables.column_hints import sounds_like
 from fairviz.data.tables.keys import best_key, locate, name_column, names_of
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.table import Table
@@ -39,25 +34,22 @@ def site_coordinates(row_filter: RowFilter, places: Places) -> np.ndarray | None
     table, columns, geographic = row_filter.table, places.columns, places.geographic
     own = tuple(filter(None, map(table.lookup, columns)))
     if not columns or len(own) != len(columns):
-        own = map_columns(table) or (() if table.has_header and len(columns) < 3 else feature_columns(table))
+        own = coordinates.map_columns(table)
+        if not own and (len(columns) > 2 or not table.has_header):
+            own = coordinates.feature_columns(table)
         if len(own) == 2 and table.has_header:
-            in_degrees = column_hints.sounds_like(own[0], "latitude") and not table.name.lower().endswith(
-                "json"
-            )
-            if in_degrees and not geographic and metric_for(table, own) and not _named_as_degrees(columns):
+            in_degrees = sounds_like(own[0], "latitude") and not table.name.lower().endswith("json")
+            like_points = any(sounds_like(name, "latitude") for name in columns)
+            if in_degrees and not geographic and metric_for(table, own) and not like_points:
                 return None
             own = in_order(own, "haversine" if geographic or in_order(columns, None) != columns else None)
-        elif not own or (table.has_header and len(own) > 1 and not column_hints.sounds_like(own[0], "x")):
+        elif not own or (table.has_header and len(own) > 1 and not sounds_like(own[0], "x")):
             return None  # other names could be other quantities, or the same in another order
         elif geographic and len(own) == 3:
             own = in_order(own[:2], "haversine")
         table.refuse_twins(*own[:3])
-    points, _ = read_coordinates(row_filter, own, geographic, places.points)
+    points, _ = coordinates.read_coordinates(row_filter, own, geographic, places.points)
     return points if points.shape[1] == len(columns) else None
-
-
-def _named_as_degrees(columns: tuple[str, ...]) -> bool:
-    return any(column_hints.sounds_like(name, "latitude") for name in columns)
 
 
 def check_near(table: Table, sites: np.ndarray, places: Places, each: bool) -> None:
@@ -125,15 +117,11 @@ def match_sites(table: Table, places: Places) -> np.ndarray:
 
 def without_totals(table: Table) -> Table:
     """A file whose every row is needed can do without its closing totals and notes."""
-    n = table.n
-    while table.faults.get(n - 1) in (footers.SUMMARY, footers.NOTE):
-        n -= 1
-    if n == table.n:
+    if (n := table.n - int(table.items[::-1].argmax())) == table.n:
         return table
     faults = {i: reason for i, reason in table.faults.items() if i < n}
-    return replace(
-        table, data=table.data.slice(0, n), row_numbers=table.row_numbers[:n], faults=faults, _categories={}
-    )
+    data, numbers = table.data.slice(0, n), table.row_numbers[:n]
+    return replace(table, data=data, row_numbers=numbers, faults=faults, _categories={}, _sampled={})
 
 
 def read_sites(source: Source, known: Sites, reading: Reading) -> Table:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -32,6 +33,10 @@ NAMES = {
     r"|\b(probabil\w+|pr[eé]di(ction|cci[oó]n|[cç][aã]o|zione)|vorhersage|wahrscheinlichkeit|voorspelling)\b"
     r"|^(y )?scores?\b|^scored labels?$|\b(risk|decile) score$|^decision function$"
     rf"|{MODEL}.* (scores?|outputs?|out|risk|decision|margin)$",
+    "model": MODEL,
+    "output": r"\b(scores?|risk|outputs?|p|conf|confidence|likelihood|propensity|chance|decision|posterior)\b",
+    "trait": r"\b(credit|fico|test|exam|quiz|sat|act|gre|gmat|lsat|iq|math|maths|reading|writing|verbal|interview"
+    r"|skills?|aptitude|personality|satisfaction|review|pain|apgar|z|value|tolerance|appetite|aversion)\b",
     "attribute": r"\b(sex|gender|race|ethnicity|ethnic|age|religion|nationality|country|disability|dialect"
     r"|geschlecht|alter)\b",
     "person": r"^(person|respondent|user|author|patient|subject|participant|speaker|customer)( id| no)?$",
@@ -50,6 +55,15 @@ NAMES = {
     "cost": r"\b(cost|costs|distance|dist|time|duration|minutes|seconds|km|miles|meters|metres|length)\b",
     "origin": r"\b(from|origin|source|point|home|demand|client|customer)\b",
     "site": r"\b(to|site|facility|depot|store|candidate|center|centre)\b",
+    "destination": r"\b(destination|dest|target)\b",
+    "route detail": r"\b(rank|order|mode)\b",
+    "area": r"\b(county|city|town|village|district|tract|municipality|neighbou?rhood|ward|borough|zone"
+    r"|households|demand)\b",
+    "geometry": r"\b(geometry|geom|geography|geog|wkb|wkt|shape|location|point|centroid)\b",
+    "position": r"\b(geo|coord|loc|pos|point|centro|center|centre|gps|lat|lon|lng)",
+    "tokens": r"\b(mask|ids|offsets?|offset mapping)$",
+    "class scores": r"\b(logits|probs|probabilities|probability|scores|labels|raw prediction)$",
+    "embedding": r"\b(emb|embs|embed|embeddings?|vec|vecs|vectors?|features)\b",
 }
 SPLITS = {
     **dict.fromkeys(("train", "training"), 0),
@@ -59,7 +73,7 @@ SPLITS = {
 
 
 @lru_cache(20_000)
-def words(name: str) -> str:
+def words_of(name: str) -> str:
     """A name as lower-case words: TotPop90 gives tot pop 90."""
     name = re.sub(TWIN, "", name)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)", " ", name)
@@ -68,23 +82,28 @@ def words(name: str) -> str:
 
 @lru_cache(100_000)
 def sounds_like(name: str, *roles: str) -> bool:
-    return any(re.search(NAMES[role], words(name)) for role in roles)
+    return any(re.search(NAMES[role], words_of(name)) for role in roles)
+
+
+def without(name: str, role: str) -> str:
+    """The words of a name, less those that suggest the role."""
+    return re.sub(NAMES[role], "", words_of(name))
 
 
 def named(table: Table, role: str, *kinds: str) -> list[str]:
     """The columns whose names suggest a role, and whose cells are of one of these kinds."""
     alike = [name for name in table.columns if sounds_like(name, role)]
-    return [name for name in alike if table.profile(name).kind in (kinds or ("number", "text"))]
+    return table.of_kind(*kinds or ("number", "text"), among=alike)
 
 
 def weight_columns(table: Table) -> list[str]:
     """The columns that could weigh each row: everyone before a part of them, and the latest year first."""
 
     def merit(name: str) -> tuple[bool, bool, int]:
-        year = re.search(r"\b(?:19|20)?(\d\d)$", words(name))
+        year = re.search(r"\b(?:19|20)?(\d\d)$", words_of(name))
         plain = rf"\b({PEOPLE}|weights?|demand|total|tot|all|est|estimate)\b|\b(19|20)?\d\d$|\s"
         recency = (int(year[1]) + 50) % 100 if year else 100  # 90 comes before 20
-        return bool(re.sub(plain, "", words(name))), not sounds_like(name, "population"), -recency
+        return bool(re.sub(plain, "", words_of(name))), not sounds_like(name, "population"), -recency
 
     return sorted(named(table, "weight", "number"), key=merit)
 
@@ -107,7 +126,7 @@ def is_identifier(table: Table, name: str) -> bool:
     if profile.kind == "list" or (cells.is_typed_number(table.data[name]) and not profile.whole):
         return False
     counted = profile.whole or profile.kind == "text"
-    if counted and profile.unique and re.search(r"(id|key|\bno|\bnr|number|code)$", words(name)):
+    if counted and profile.unique and re.search(r"(id|key|\bno|\bnr|number|code)$", words_of(name)):
         return True
     padded = pc.match_substring_regex(cells.texts(table.sample[name]), r"^0(\d+|\d{3,}\.\d+)$")
     return profile.distinct > profile.filled / 2 and bool(pc.any(padded).as_py())
@@ -124,13 +143,17 @@ def is_split(table: Table, name: str) -> bool:
     profile = table.profile(name)
     if profile.kind != "text" or not 1 < profile.distinct <= len(SPLITS):
         return False
-    return all(cells.key(value) in SPLITS for value in cells.categories(table.sample[name]).categories)
+    return all(cells.key(value) in SPLITS for value in table.sample_values(name).categories)
 
 
 def is_bookkeeping(table: Table, name: str) -> bool:
     """An ID, row number, label, split or prediction: never a feature or a coordinate unasked."""
     roles = ("code", "label", "prediction", "person", "split", "sample weight")
     return sounds_like(name, *roles) or is_split(table, name) or is_identifier(table, name)
+
+
+def free_columns(table: Table, names: Iterable[str]) -> list[str]:
+    return [name for name in names if not is_bookkeeping(table, name)]
 
 
 def longest_series(names: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import sounds_like, words_of
 from fairviz.data.tables.table import Table
 
 MEASURES = ("x", "y", "latitude", "longitude", "weight")
@@ -16,11 +17,7 @@ def name_column(table: Table) -> str:
     """The column that best names each row for people to read, or ""."""
     named = [name for name in column_hints.named(table, "name", "text") if table.profile(name).words < 12]
     varied = [name for name in named if 2 * table.profile(name).distinct > table.sample.num_rows]
-    return min(
-        varied,
-        key=lambda name: (column_hints.words(name) != "name", not column_hints.words(name).endswith("name")),
-        default="",
-    )
+    return min(varied, key=lambda x: (words_of(x) != "name", not words_of(x).endswith("name")), default="")
 
 
 def names_of(table: Table, column: str, prefix: str = "") -> np.ndarray:
@@ -36,18 +33,15 @@ def names_of(table: Table, column: str, prefix: str = "") -> np.ndarray:
 
 def key_columns(table: Table) -> list[str]:
     """The columns that could name rows."""
-    measures = [name for role in MEASURES for name in column_hints.named(table, role, "number")]
-    plain = [name for name in table.columns if table.profile(name).kind in ("text", "number")]
-    plain = [name for name in plain if name not in measures or column_hints.sounds_like(name, "id")]
-    return [
-        name for name in plain if not cells.is_typed_number(table.data[name]) or table.profile(name).whole
-    ][:64]
+    measures = [name for name in table.of_kind("number") if sounds_like(name, *MEASURES)]
+    plain = [x for x in table.of_kind("text", "number") if x not in measures or sounds_like(x, "id")]
+    return [x for x in plain if not cells.is_typed_number(table.data[x]) or table.profile(x).whole][:64]
 
 
 def is_key(table: Table, name: str) -> bool:
     """Whether the column shows that it names rows. Small numbers alone match any others that count from 1."""
     return (
-        column_hints.sounds_like(name, "id", "code", "name", "site")
+        sounds_like(name, "id", "code", "name", "site")
         or (name == table.columns[0] and table.profile(name).unique)
         or not are_counts(cells.texts(table.sample[name]).drop_null().to_numpy())
         or column_hints.is_identifier(table, name)
@@ -58,6 +52,11 @@ def are_counts(keys: np.ndarray) -> bool:
     """Whether most of these names are small numbers."""
     small = pc.match_substring_regex(pa.array(keys, pa.large_string()), r"^\d{1,4}([.,]0+)?$")
     return bool(2 * pc.sum(small, min_count=0).as_py() > len(keys))
+
+
+def count_the_rows(keys: np.ndarray) -> bool:
+    """Whether these names only count up, from 0 or from 1."""
+    return any(np.array_equal(keys, (np.arange(len(keys)) + first).astype(str)) for first in (0, 1))
 
 
 def key_counts(table: Table, keys: np.ndarray) -> dict[str, int]:
@@ -72,13 +71,8 @@ def best_key(table: Table, keys: np.ndarray) -> tuple[str, int]:
     counts = {name: n for name, n in key_counts(table, pd.unique(keys)).items() if is_key(table, name)}
 
     def merit(name: str) -> tuple[int, bool, bool, bool]:
-        plain = column_hints.words(name) == "name"
-        return (
-            counts[name],
-            plain,
-            column_hints.sounds_like(name, "name"),
-            column_hints.sounds_like(name, "id"),
-        )
+        plain = words_of(name) == "name"
+        return counts[name], plain, sounds_like(name, "name"), sounds_like(name, "id")
 
     best = max(counts, key=merit, default="")
     return best, counts.get(best, 0)

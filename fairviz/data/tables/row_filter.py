@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from fairviz.data.datasets import Summary
 from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import sounds_like
 from fairviz.data.tables.table import WIDE, Table
 from fairviz.errors import InputError
 
@@ -56,6 +57,17 @@ class RowFilter:
             text = self.table.texts(column)
             self.drop(rows, lambda i: _not_a_number(column, text[i]))
 
+    def drop_unclear(self, role: str, column: str, rows: np.ndarray) -> None:
+        """Leave out these rows, quoting what each holds in place of a label or a prediction."""
+        if rows.any():
+            text = self.table.texts(column)
+            self.drop(
+                rows, lambda i: f'{role} "{column}" is {cells.quoted([text[i]]) if text[i] else "empty"}'
+            )
+
+    def note(self, sentence: str) -> None:
+        self.notes.append(sentence)
+
     def kept(self) -> np.ndarray:
         """Positions of the rows still in use. Refuses when none is left."""
         if not self.used.any():
@@ -89,7 +101,7 @@ class RowFilter:
 def _shown(table: Table, name: str) -> np.ndarray | pd.api.extensions.ExtensionArray:
     profile = table.profile(name)
     if profile.kind == "number" and not (
-        column_hints.is_identifier(table, name) or column_hints.sounds_like(name, "code")
+        column_hints.is_identifier(table, name) or sounds_like(name, "code")
     ):
         try:
             values = table.numbers(name)

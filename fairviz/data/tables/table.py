@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -12,8 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairviz.data import limits
-from fairviz.data.tables import cells, numerals
-from fairviz.errors import Answer, InputError, Question
+from fairviz.data.arguments import answer
+from fairviz.data.tables import cells, footers, numerals
+from fairviz.errors import InputError, Question
 
 SAMPLE = 1_000
 WIDE = 64  # past this many columns, decimals are taken for vectors
@@ -56,7 +59,7 @@ class Table:
     decimal: str | None = None  # the one that the user chose
     match_by: str | None = None  # how the user said that vectors are matched to the rows
     _profiles: dict[str, Profile] = field(default_factory=dict)
-    _codes: dict[str, np.ndarray] = field(default_factory=dict)
+    _sampled: dict[str, pd.Categorical] = field(default_factory=dict)
     _counts: dict[str, int] = field(default_factory=dict)
     _categories: dict[tuple[str, tuple[str, ...]], pd.Categorical] = field(default_factory=dict)
 
@@ -72,6 +75,13 @@ class Table:
     @cached_property
     def columns(self) -> tuple[str, ...]:
         return tuple(self.data.column_names)
+
+    @cached_property
+    def items(self) -> np.ndarray:
+        """The rows that are neither totals nor notes."""
+        items = np.ones(self.n, bool)
+        items[[i for i, reason in self.faults.items() if reason in (footers.SUMMARY, footers.NOTE)]] = False
+        return items
 
     def lookup(self, name: str) -> str | None:
         """The column that `name` means, whatever its letter case and spacing."""
@@ -110,6 +120,16 @@ class Table:
                 found.append(self.find(name))
         return tuple(dict.fromkeys(found))
 
+    def runs(self, columns: tuple[str, ...]) -> tuple[str, ...]:
+        """The reverse of `find_all`: a long run of neighbours is written as FIRST..LAST."""
+        place = {name: i for i, name in enumerate(self.columns)}
+        names = []
+        for _, pairs in groupby(enumerate(columns), lambda pair: place[pair[1]] - pair[0]):
+            run = [name for _, name in pairs]
+            short = f"{run[0]}..{run[-1]}"
+            names += [short] if len(run) > 8 and short.count(".") == 2 and short not in place else run
+        return tuple(names)
+
     def single(self, name: str) -> pa.ChunkedArray:
         column = self.data[self.find(name)]
         if cells.is_list(column):
@@ -138,8 +158,8 @@ class Table:
             raise Question(
                 f'{self.name}, row {self.row_numbers[doubt.position]}, column "{name}": '
                 f'"{self.texts(name)[doubt.position]}" could be a decimal or a number of thousands.',
-                Answer("The decimal mark is a point, as in 1,234.5", "--decimal point", {"decimal": "point"}),
-                Answer("The decimal mark is a comma, as in 1.234,5", "--decimal comma", {"decimal": "comma"}),
+                answer("The decimal mark is a point, as in 1,234.5", decimal="point"),
+                answer("The decimal mark is a comma, as in 1.234,5", decimal="comma"),
             ) from None
 
     def profile(self, name: str) -> Profile:
@@ -147,11 +167,20 @@ class Table:
             self._profiles[name] = _profile(self.sample[name])
         return self._profiles[name]
 
-    def sample_codes(self, name: str) -> np.ndarray:
-        """A number for each value in the sample, and 0 where it is missing."""
-        if name not in self._codes:
-            self._codes[name] = cells.categories(self.sample[name]).codes.astype(int) + 1
-        return self._codes[name]
+    def of_kind(self, *kinds: str, among: Iterable[str] | None = None) -> list[str]:
+        """The columns whose `Profile` is of one of these kinds."""
+        names = self.columns if among is None else among
+        return [name for name in names if self.profile(name).kind in kinds]
+
+    def sample_values(self, name: str) -> pd.Categorical:
+        if name not in self._sampled:
+            self._sampled[name] = cells.categories(self.sample[name])
+        return self._sampled[name]
+
+    def sample_numbers(self, *names: str) -> np.ndarray:
+        """A column for each name, of numbers too small to have thousands."""
+        sample = Table(self.name, self.sample.select(names), self.row_numbers)
+        return np.column_stack([sample.numbers(name, small=True) for name in names])
 
     @cached_property
     def sample(self) -> pa.Table:
@@ -164,7 +193,7 @@ class Table:
     @cached_property
     def _marks(self) -> set[str]:
         written = [name for name in self.columns if not cells.is_typed_number(self.data[name])]
-        numeric = [self.sample[name] for name in written if self.profile(name).kind == "number"]
+        numeric = [self.sample[name] for name in self.of_kind("number", among=written)]
         return set().union(*map(numerals.marks_shown, numeric)) or set(self.usual_mark or "")
 
     @cached_property

@@ -1,7 +1,5 @@
 """A column that holds a vector in each cell."""
 
-import re
-import shlex
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,25 +7,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairviz.data import limits
-from fairviz.data.tables import cells, column_hints
+from fairviz.data.arguments import answer
+from fairviz.data.tables import cells
+from fairviz.data.tables.column_hints import sounds_like
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.table import Table
-from fairviz.errors import Answer, InputError, Question
+from fairviz.errors import InputError, Question
 
-TOKENS = re.compile(r"\b(mask|ids|offsets?|offset mapping)$")
-OUTPUTS = re.compile(r"\b(logits|probs|probabilities|probability|scores|labels|raw prediction)$")
-EMBEDDING = re.compile(r"\b(emb|embs|embed|embeddings?|vec|vecs|vectors?|features)\b")
 # What Python prints around the numbers: np.float32(0.1), array([0.1], dtype=float32), device='cuda:0'.
 WRAPPING = r"[A-Za-z_][\w.]*\(|\b\w+=(\([^)]*\)|[^,)]*)|[][(){}]"
 
 
 def likely_vectors(names: Sequence[str], whole: Sequence[bool]) -> list[str]:
     """Of several lists or matrices, those that may be the vectors. `whole` tells which hold no fractions."""
-    words = {name: column_hints.words(name) for name in names}
-    left = [name for name in names if not TOKENS.search(words[name])] or list(names)
+    left = [name for name in names if not sounds_like(name, "tokens")] or list(names)
     for fits in (
-        [name for name in names if not OUTPUTS.search(words[name])],
-        [name for name in names if EMBEDDING.search(words[name])],
+        [name for name in names if not sounds_like(name, "class scores")],
+        [name for name in names if sounds_like(name, "embedding")],
         [name for name, each in zip(names, whole, strict=True) if not each],
     ):
         left = [name for name in left if name in fits] or left
@@ -41,14 +37,8 @@ def vector_column(table: Table, names: Sequence[str], field: str = "features") -
     likely = likely_vectors(names, [_is_whole(table.sample[name]) for name in names])
     if len(likely) == 1:
         return likely[0]
-    answers = (
-        Answer(
-            f'The vectors are in "{name}"',
-            shlex.join([f"--{field}", name]),
-            {field: name if field == "array" else (name,)},
-        )
-        for name in likely
-    )
+    choices = {name: {field: name if field == "array" else (name,)} for name in likely}
+    answers = (answer(f'The vectors are in "{name}"', **choices[name]) for name in likely)
     raise Question(f"{table.name} has several columns of vectors: {cells.quoted(likely)}.", *answers)
 
 

@@ -29,7 +29,7 @@ def copied(table: Table, name: str, label: str, attributes: Iterable[str]) -> st
 
 def _errors(table: Table, known: str, sought: str) -> tuple[int, int]:
     """How often the best guess at `sought` is wrong, with `known` and without. Lone values prove nothing."""
-    down, across = table.sample_codes(known), table.sample_codes(sought)
+    down, across = (table.sample_values(name).codes.astype(int) + 1 for name in (known, sought))
     counts = np.zeros((down.max() + 1, across.max() + 1), int)
     np.add.at(counts, (down, across), 1)
     counts = counts[counts.sum(axis=1) > 1]

@@ -17,7 +17,7 @@ def is_numeric(table: Table, column: str) -> bool:
     profile = table.profile(column)
     if profile.kind != "number" or profile.distinct > FEW or profile.numerals == 1:
         return profile.kind == "number"
-    counts = cells.categories(table.sample[column]).value_counts()
+    counts = table.sample_values(column).value_counts()
     return sum(n for value, n in counts.items() if not cells.is_number(value)) <= 0.01 * counts.sum()
 
 
@@ -52,7 +52,7 @@ def fit_feature(row_filter: RowFilter, column: str, train: np.ndarray, missing: 
     counts = row_filter.table.categories(column, missing)[train].value_counts()
     common = counts[counts > 0].nlargest(limits.CATEGORIES).sort_index()
     if len(common) < (counts > 0).sum():
-        row_filter.notes.append(f'Only the {len(common)} commonest values of "{column}" became features.')
+        row_filter.note(f'Only the {len(common)} commonest values of "{column}" became features.')
     return Feature(column, tuple(common.index))
 
 
@@ -78,7 +78,7 @@ def check_seen(row_filter: RowFilter, feature: Feature, missing: tuple[str, ...]
             f"{said} It knows {cells.quoted(feature.categories)}. Write the values as in training, or leave "
             "a cell empty where none fits."
         )
-    row_filter.notes.append(f"{said} Each counts as an empty cell.")
+    row_filter.note(f"{said} Each counts as an empty cell.")
 
 
 def feature_names(features: tuple[Feature, ...]) -> tuple[str, ...]:
@@ -101,9 +101,7 @@ def encode_columns(
         if each.categories is None:
             values = (row_filter.numbers(each.column, missing, gaps) - each.mean) / each.scale
             if gaps and (holes := np.isnan(values) & row_filter.used).any():
-                row_filter.notes.append(
-                    f'"{each.column}" is missing in {holes.sum():,} rows, which take its mean.'
-                )
+                row_filter.note(f'"{each.column}" is missing in {holes.sum():,} rows, which take its mean.')
             with np.errstate(over="ignore"):
                 X[at] = np.where(np.isnan(values), 0, values)
             at += 1

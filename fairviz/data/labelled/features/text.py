@@ -34,7 +34,7 @@ def embed_column(row_filter: RowFilter, encoding: Encoding, progress: Progress) 
         fate = "Each was embedded in parts, which were averaged."
         if encoding.cut_texts:
             fate = "Only the start of each was read, as when this model was trained."
-        row_filter.notes.append(
+        row_filter.note(
             f'In {count:,} of the rows, "{column}" is longer than {model_name} reads at once. {fate}'
         )
     return X

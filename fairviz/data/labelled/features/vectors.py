@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fairviz.data.arguments import answer
 from fairviz.data.choices import Reading
 from fairviz.data.files import formats
 from fairviz.data.files.arrays import read_array
@@ -15,14 +16,17 @@ from fairviz.data.files.readers import read_table
 from fairviz.data.files.source import Source
 from fairviz.data.labelled.features.encoding import Feature
 from fairviz.data.labelled.features.feature_columns import encode_columns
-from fairviz.data.tables import cells, column_hints, footers
+from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import sounds_like
+from fairviz.data.tables.keys import count_the_rows
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.table import INDEX, Table
 from fairviz.data.tables.vector_cells import read_lists, vector_column
-from fairviz.errors import Answer, InputError, Question
+from fairviz.errors import InputError, Question
 from fairviz.progress import Progress, silent
 
-BY_ORDER = Answer("The vectors are in the order of the rows", "--match-by order", {"match_by": "order"})
+UNNAMED = ("column 1", "Unnamed: 0", INDEX)  # what an index without a name is read as
+BY_ORDER = answer("The vectors are in the order of the rows", match_by="order")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +56,13 @@ def read_vectors(
 def vectors_in(table: Table, id_name: str, array: str | None = None) -> Vectors:
     row_filter, key_column = RowFilter(table), (id_name and table.lookup(id_name)) or _key_column(table)
     rest = [name for name in table.columns if name != key_column and not _is_aside(table, name)]
-    numeric = [name for name in rest if table.profile(name).kind == "number"]
+    numeric = table.of_kind("number", among=rest)
     series = column_hints.longest_series([name for name in rest if table.profile(name).kind != "list"])
     if mixed := [name for name in series if name not in numeric and 0.2 < table.profile(name).numerals < 1]:
         raise InputError(
             f"The dimensions {cells.quoted(mixed)} of {table.name} mix numbers with text. Leave only numbers."
         )
-    if lists := [name for name in rest if table.profile(name).kind == "list"]:
+    if lists := table.of_kind("list", among=rest):
         X = read_lists(row_filter, table.find(array) if array else vector_column(table, lists, "array"))
     elif numeric:
         X = encode_columns(
@@ -69,17 +73,13 @@ def vectors_in(table: Table, id_name: str, array: str | None = None) -> Vectors:
             f"{table.name} holds no vectors. They need numeric columns, a column of lists, or --vectors."
         )
     X[~row_filter.used] = np.nan
-    items = _items(table)
-    X = X if items.all() else X[items]
+    X = X if table.items.all() else X[table.items]
     if not key_column:
         counts = np.arange(len(X)).astype(str).astype(object) if table.indexed else None
         return Vectors(table.name, X, counts, counted=table.indexed)
-    ids = table.texts(key_column)[items]
-    unnamed = key_column in ("column 1", "Unnamed: 0", INDEX) and key_column != table.key
-    counted = unnamed and any(
-        np.array_equal(ids, (np.arange(len(X)) + first).astype(str)) for first in (0, 1)
-    )
-    return Vectors(table.name, X, ids, key_column, counted)
+    ids = table.texts(key_column)[table.items]
+    unnamed = key_column in UNNAMED and key_column != table.key
+    return Vectors(table.name, X, ids, key_column, unnamed and count_the_rows(ids))
 
 
 def matching_column(table: Table, vectors: Vectors) -> str:
@@ -94,13 +94,8 @@ def matching_column(table: Table, vectors: Vectors) -> str:
     found = [name for name in names if 2 * shared[name] > min(len(ids), table.sample.num_rows)]
 
     def merit(name: str) -> tuple[bool, int, bool, bool]:
-        same = name == table.lookup(vectors.id_name)
-        return (
-            same,
-            shared[name],
-            not column_hints.is_row_number(table, name),
-            column_hints.sounds_like(name, "id"),
-        )
+        same, counts = name == table.lookup(vectors.id_name), column_hints.is_row_number(table, name)
+        return same, shared[name], not counts, sounds_like(name, "id")
 
     return max(found, key=merit, default=column_hints.id_column(table))
 
@@ -114,14 +109,14 @@ def join(row_filter: RowFilter, vectors: Vectors, id_column: str) -> np.ndarray:
     if vectors.ids is None or not id_column or table.match_by == "order":
         return _by_order(row_filter, vectors)
     ids, index = table.texts(id_column), pd.Index(vectors.ids)
-    answers = [BY_ORDER] if len(index) == _items(table).sum() else []
+    answers = [BY_ORDER] if len(index) == table.items.sum() else []
     if vectors.counted and not table.match_by:
         found = index.get_indexer(ids[row_filter.used])
         if (found >= 0).all() and (np.diff(found) < 0).any():
             raise Question(
                 f'The rows of {vectors.name} are numbered, and "{id_column}" of {table.name} holds the same '
                 "numbers in another order.",
-                Answer(f'Those numbers are the IDs in "{id_column}"', "--match-by id", {"match_by": "id"}),
+                answer(f'Those numbers are the IDs in "{id_column}"', match_by="id"),
                 *answers,
             )
         return _by_order(row_filter, vectors)
@@ -143,28 +138,19 @@ def join(row_filter: RowFilter, vectors: Vectors, id_column: str) -> np.ndarray:
         raise Question(cause, *answers) if answers else InputError(cause)
     spare = len(index) - len(np.unique(found[found >= 0]))
     unused = f"; {spare:,} belong to no row" if spare else ""
-    row_filter.notes.append(
-        f'The vectors of {vectors.name} were matched to the rows by "{id_column}"{unused}.'
-    )
+    row_filter.note(f'The vectors of {vectors.name} were matched to the rows by "{id_column}"{unused}.')
     return vectors.X[found]
 
 
 def _by_order(row_filter: RowFilter, vectors: Vectors) -> np.ndarray:
-    table, items = row_filter.table, _items(row_filter.table)
+    table, items = row_filter.table, row_filter.table.items
     if len(vectors.X) not in (table.n, items.sum()):
         raise InputError(
             f"{table.name} has {items.sum():,} rows but {vectors.name} has {len(vectors.X):,} vectors. "
             "Give one vector for each row, in the same order, or put an ID column in both files."
         )
-    row_filter.notes.append(f"The vectors of {vectors.name} were matched to the rows by order.")
+    row_filter.note(f"The vectors of {vectors.name} were matched to the rows by order.")
     return vectors.X if len(vectors.X) == table.n else vectors.X[np.cumsum(items) - 1]
-
-
-def _items(table: Table) -> np.ndarray:
-    """The rows that are neither totals nor notes."""
-    items = np.ones(table.n, bool)
-    items[[i for i, reason in table.faults.items() if reason in (footers.SUMMARY, footers.NOTE)]] = False
-    return items
 
 
 def _plain(ids: np.ndarray | pa.ChunkedArray) -> np.ndarray:
@@ -192,10 +178,10 @@ def _is_serial(table: Table, name: str) -> bool:
 def _key_column(table: Table) -> str:
     """A name or number that someone gave each row comes before a count of the rows."""
     marked, first = table.key or column_hints.id_column(table), table.columns[0]
-    if marked and (marked == table.key or marked not in ("column 1", "Unnamed: 0", INDEX)):
+    if marked and (marked == table.key or marked not in UNNAMED):
         return marked
     rest = [name for name in table.columns if name != marked]
-    words = [name for name in rest if table.profile(name).kind == "text"]
+    words = table.of_kind("text", among=rest)
     if table.has_header:  # under a name like e7, numbers mixed with text are a spoilt dimension
         words = [name for name in words if table.profile(name).numerals <= 0.2 or not re.search(r"\d$", name)]
     if first in words and not marked:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from fairviz.data import limits
+from fairviz.data.arguments import answer
 from fairviz.data.datasets import Places
-from fairviz.data.places.arguments import answer
 from fairviz.data.places.choices import PlacesChoices
 from fairviz.data.places.costs.load import Costs
 from fairviz.data.places.costs.values import clear_stand_ins
@@ -55,7 +55,7 @@ def with_costs(
     elif home is not None and points is not None and np.isfinite(points[home]).all():
         spots = points[home]
     if spots is None and points is not None:
-        row_filter.notes.append(
+        row_filter.note(
             "The sites have no coordinates, so plans are drawn as a diagram. For a map, add a file of "
             "candidate sites with their names and coordinates."
         )
@@ -63,9 +63,7 @@ def with_costs(
     if (unreachable := int(np.isinf(matrix).sum())) == matrix.size:
         raise InputError("No point can reach any site: every travel cost is missing.")
     if unreachable:
-        row_filter.notes.append(
-            f"{unreachable:,} of {matrix.size:,} pairs have no cost, and count as unreachable."
-        )
+        row_filter.note(f"{unreachable:,} of {matrix.size:,} pairs have no cost, and count as unreachable.")
     return replace(places, costs=matrix, candidates=spots, candidate_names=sites)
 
 
@@ -145,15 +143,13 @@ def _both_ways(
             answer("There is no way back", cost_direction="one"),
         )
     everyone = np.union1d(np.flatnonzero(given.any(axis=1)), home)
-    limits.check(
-        len(names) * len(everyone), limits.COSTS, f"{travel.file} needs {{}} costs", "Keep fewer points."
-    )
+    limits.check_costs(travel.file, len(names), len(everyone))
     given[home, np.arange(len(home))] = True
     matrix = np.full((len(names), len(everyone)), np.inf)
     matrix[:, np.searchsorted(everyone, home)] = np.where(given, travel.matrix, np.inf)
     among = matrix[everyone]
     matrix[everyone] = np.where(np.isinf(among), among.T, among)
-    row_filter.notes.append(f"{travel.file} gives each pair once, so its cost also counts for the way back.")
+    row_filter.note(f"{travel.file} gives each pair once, so its cost also counts for the way back.")
     return replace(travel, matrix=matrix, sites=names[everyone]), everyone
 
 
@@ -163,4 +159,4 @@ def _stay_at_home(matrix: np.ndarray, home: np.ndarray, row_filter: RowFilter) -
     absent = np.isinf(matrix[own])
     if absent.any() and not matrix[own][~absent].any():
         matrix[own] = 0
-        row_filter.notes.append("Where no cost is given from a place to itself, that cost is 0.")
+        row_filter.note("Where no cost is given from a place to itself, that cost is 0.")

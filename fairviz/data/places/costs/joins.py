@@ -3,16 +3,40 @@
 import numpy as np
 import pandas as pd
 
-from fairviz.data.places.arguments import answer
+from fairviz.data.arguments import answer
+from fairviz.data.places.choices import PlacesChoices
 from fairviz.data.places.costs.summaries import is_helper
 from fairviz.data.tables import cells
-from fairviz.data.tables.keys import is_key, key_counts, locate
+from fairviz.data.tables.keys import count_the_rows, is_key, key_counts, locate
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.table import Table
 from fairviz.errors import InputError, Question
 
 
-def join_column(points: Table, file: str, labels: np.ndarray, title: str, in_order: bool) -> str:
+def join(
+    row_filter: RowFilter, file: str, chosen: PlacesChoices, labels: np.ndarray, title: str, in_order: bool
+) -> tuple[str, np.ndarray]:
+    """The points' column that the costs refer to, and each point's row of costs or -1."""
+    points, count, key = row_filter.table, len(labels), chosen.cost_key
+    while count > points.n and is_helper(labels[count - 1]):
+        count -= 1
+    if key is None:
+        key = _join_column(points, file, labels[:count], title, in_order and count == points.n)
+    key = key and points.find(key)
+    return key, _by_key(row_filter, key, file, labels) if key else by_order(row_filter, file, count)
+
+
+def by_order(row_filter: RowFilter, file: str, count: int) -> np.ndarray:
+    if count != row_filter.table.n:
+        raise InputError(
+            f"{row_filter.table.name} has {row_filter.table.n:,} rows but {file} has {count:,}. "
+            "Give a row of costs for each point, in the same order, or start each with the point's ID."
+        )
+    row_filter.note(f"The costs in {file} were matched to the points by order.")
+    return np.arange(count)
+
+
+def _join_column(points: Table, file: str, labels: np.ndarray, title: str, in_order: bool) -> str:
     """The points' column that holds these labels, or "" for row order, which `in_order` says is possible.
 
     `title` is what the costs call the labels; they have none if a program numbered the rows.
@@ -20,7 +44,7 @@ def join_column(points: Table, file: str, labels: np.ndarray, title: str, in_ord
     counts = key_counts(points, labels)
     most = max(counts.values(), default=0)
     best = [name for name, count in counts.items() if count == most > 0]
-    numbered = in_order and any((labels == (np.arange(len(labels)) + i).astype(str)).all() for i in (0, 1))
+    numbered = in_order and count_the_rows(labels)
     namesake = points.lookup(title) if title else None
     if namesake and counts.get(namesake):
         return namesake
@@ -43,7 +67,7 @@ def join_column(points: Table, file: str, labels: np.ndarray, title: str, in_ord
     )
 
 
-def rows_for(row_filter: RowFilter, column: str, file: str, labels: np.ndarray) -> np.ndarray:
+def _by_key(row_filter: RowFilter, column: str, file: str, labels: np.ndarray) -> np.ndarray:
     """For each point, its position among the labels, or -1."""
     if (twice := labels[pd.Index(labels).duplicated()]).size:
         raise InputError(
@@ -62,28 +86,30 @@ def rows_for(row_filter: RowFilter, column: str, file: str, labels: np.ndarray) 
         )
     if (twice := spare[locate(spare, keys) >= 0]).size:
         raise InputError(f"{file} spells {cells.quoted(twice)} in more than one way. Keep one spelling.")
-    row_filter.notes.append(f'Costs were matched to the points by "{column}".')
+    row_filter.note(f'Costs were matched to the points by "{column}".')
     if absent.size:
-        row_filter.notes.append(f"{file} has no costs for {cells.quoted(absent)}.")
+        row_filter.note(f"{file} has no costs for {cells.quoted(absent)}.")
     if spare.size:
-        row_filter.notes.append(f"The costs for {cells.quoted(spare)} belong to no point, and were not used.")
+        row_filter.note(f"The costs for {cells.quoted(spare)} belong to no point, and were not used.")
     return found
 
 
-def settle_absent(
-    row_filter: RowFilter, key: str, file: str, matrix: np.ndarray, rows: np.ndarray, choice: str | None
-) -> None:
-    """A table that stops at some distance omits the remotest points. One without gaps has lost them."""
-    absent = (rows < 0) & row_filter.used
-    if choice == "skip":
+def take(
+    row_filter: RowFilter, file: str, chosen: PlacesChoices, key: str, matrix: np.ndarray, rows: np.ndarray
+) -> np.ndarray:
+    """Each point's costs. A table that stops at some distance omits far points. One without gaps has lost them."""
+    matrix, absent = matrix[rows], (rows < 0) & row_filter.used
+    matrix[rows < 0] = np.inf
+    if chosen.cost_absent == "skip":
         row_filter.drop(absent, f"{file} has no costs for it")
-    elif absent.any() and not choice and np.isfinite(matrix[rows >= 0]).all():
+    elif absent.any() and not chosen.cost_absent and np.isfinite(matrix[rows >= 0]).all():
         raise Question(
             f"{file} has no costs for {cells.quoted(row_filter.table.texts(key)[absent])} of {row_filter.table.name}, "
             "though it has every cost for the other points. It may be cut short, or older than the points.",
             answer("No site can be reached from them", cost_absent="unreachable"),
             answer("Leave them out", cost_absent="skip"),
         )
+    return matrix
 
 
 def _tells_apart(points: Table, name: str) -> bool:

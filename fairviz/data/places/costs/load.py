@@ -11,13 +11,13 @@ from fairviz.data.choices import Reading
 from fairviz.data.files.readers import read_table
 from fairviz.data.files.source import Source
 from fairviz.data.places.choices import PlacesChoices
-from fairviz.data.places.costs.joins import join_column, rows_for, settle_absent
+from fairviz.data.places.costs.joins import by_order, join, take
 from fairviz.data.places.costs.long_form import list_columns
-from fairviz.data.places.costs.summaries import is_helper, real_sites
+from fairviz.data.places.costs.summaries import real_sites
 from fairviz.data.places.costs.values import check_cells
 from fairviz.data.places.costs.wide_form import detail_columns, label_column, rows_are_sites
 from fairviz.data.places.sites import without_totals
-from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import words_of
 from fairviz.data.tables.keys import are_counts, best_key, names_of
 from fairviz.data.tables.row_filter import RowFilter
 from fairviz.data.tables.table import Table
@@ -39,7 +39,7 @@ class Costs:
     @property
     def unit(self) -> str:
         """What the name of the cost column says, as in travel_minutes."""
-        words = column_hints.words(self.columns[2]).split() if self.columns else []
+        words = words_of(self.columns[2]).split() if self.columns else []
         return next((word for word in words if word in UNITS), "")
 
 
@@ -78,7 +78,7 @@ def _long(table: Table, row_filter: RowFilter, chosen: PlacesChoices, columns: t
     if (unread := np.flatnonzero(~(values >= 0))).size:
         check_cells(table, cost, unread, chosen.unreachable)
         values = np.where(values >= 0, values, np.inf)
-    _check_size(table, max(len(points), row_filter.table.n), len(sites))
+    limits.check_costs(table.name, max(len(points), row_filter.table.n), len(sites))
     matrix = np.full((len(points), len(sites)), np.inf)
     matrix[point_of, site_of] = values
     if (clash := np.flatnonzero(matrix[point_of, site_of] != values)).size:
@@ -86,13 +86,10 @@ def _long(table: Table, row_filter: RowFilter, chosen: PlacesChoices, columns: t
             f'{table.name}, row {table.row_numbers[clash[0]]}: "{points[point_of[clash[0]]]}" to '
             f'"{sites[site_of[clash[0]]]}" is listed again with another cost. Keep one.'
         )
-    row_filter.notes.append(
-        f'Travel costs are "{cost}" in {table.name}, from each "{point}" to each "{site}".'
-    )
-    key, rows = _join(table, row_filter, chosen, points, point, in_order=False)
-    real = _sites(table, row_filter, chosen, matrix, rows, sites, [])
-    taken = _take(matrix, rows, real)
-    settle_absent(row_filter, key, table.name, taken, rows, chosen.cost_absent)
+    row_filter.note(f'Travel costs are "{cost}" in {table.name}, from each "{point}" to each "{site}".')
+    key, rows = join(row_filter, table.name, chosen, points, point, in_order=False)
+    real = real_sites(row_filter, table.name, chosen, matrix, rows, sites)
+    taken = take(row_filter, table.name, chosen, key, matrix if real.all() else matrix[:, real], rows)
     return Costs(table.name, taken, sites[real], key, columns)
 
 
@@ -108,101 +105,31 @@ def _wide(table: Table, row_filter: RowFilter, chosen: PlacesChoices) -> Costs:
     across = np.array([name for name in table.columns if name not in details], object)
     if not across.size:
         raise InputError(f"{table.name} needs a column of costs for each site.")
-    _check_size(table, max(table.n, points.n), len(across))
+    limits.check_costs(table.name, max(table.n, points.n), len(across))
     grid = np.column_stack([table.numbers(name) for name in across])
     label = label_column(table, points, details)
     down = names_of(table, label) if label else None
-    title = "" if re.fullmatch(r"column 1|unnamed 0|index", column_hints.words(label)) else label
-    turned = (
-        rows_are_sites(table, points, down, across, title)
-        if not chosen.cost_rows
-        else chosen.cost_rows == "sites"
-    )
+    title = "" if re.fullmatch(r"column 1|unnamed 0|index", words_of(label)) else label
+    turned = chosen.cost_rows == "sites"
+    if not chosen.cost_rows:
+        turned = rows_are_sites(table, points, down, across, title)
     labels, sites, matrix, named = down, across, grid, table.has_header
     if turned:
-        row_filter.notes.append(f"{table.name} has a row for each site and a column for each point.")
+        row_filter.note(f"{table.name} has a row for each site and a column for each point.")
         labels, sites, matrix = across if named else None, names_of(table, label), grid.T
         title, named = "", bool(label)
-    elif (
-        down is None
-        and named
-        and best_key(points, across)[1] == len(across) == table.n
-        and not are_counts(across)
-    ):
-        labels = across  # a table between the points lists its rows as it does its columns
-    key, rows = _join(table, row_filter, chosen, labels, title, in_order=True, count=len(matrix))
-    real = _sites(table, row_filter, chosen, matrix, rows, sites, [each for each in details if each != label])
+    elif down is None and named and best_key(points, across)[1] == len(across) == table.n:
+        # A table between the points lists its rows as it does its columns.
+        labels = None if are_counts(across) else across
+    if labels is None:
+        key, rows = "", by_order(row_filter, table.name, len(matrix))
+    else:
+        key, rows = join(row_filter, table.name, chosen, labels, title, in_order=True)
+    real = real_sites(row_filter, table.name, chosen, matrix, rows, sites, [x for x in details if x != label])
     used = np.isin(np.arange(len(matrix)), rows)[:, None] & real
     unread = ~(grid >= 0) & (used.T if turned else used)
     for j in np.flatnonzero(unread.any(axis=0)):
         check_cells(table, across[j], np.flatnonzero(unread[:, j]), chosen.unreachable)
     grid[unread] = np.inf
-    taken = _take(matrix, rows, real)
-    settle_absent(row_filter, key, table.name, taken, rows, chosen.cost_absent)
+    taken = take(row_filter, table.name, chosen, key, matrix if real.all() else matrix[:, real], rows)
     return Costs(table.name, taken, sites[real], key, named=named)
-
-
-def _join(
-    table: Table,
-    row_filter: RowFilter,
-    chosen: PlacesChoices,
-    labels: np.ndarray | None,
-    title: str,
-    in_order: bool,
-    count: int = 0,
-) -> tuple[str, np.ndarray]:
-    """The points' column that the costs refer to, and each point's row of costs or -1."""
-    points, key = row_filter.table, ""
-    if labels is not None:
-        count = len(labels)
-        while count > points.n and is_helper(labels[count - 1]):
-            count -= 1
-        if chosen.cost_key is None:
-            key = join_column(points, table.name, labels[:count], title, in_order and count == points.n)
-        elif chosen.cost_key:
-            key = points.find(chosen.cost_key)
-    if key and labels is not None:
-        return key, rows_for(row_filter, key, table.name, labels)
-    if count != points.n:
-        raise InputError(
-            f"{points.name} has {points.n:,} rows but {table.name} has {count:,}. "
-            "Give a row of costs for each point, in the same order, or start each with the point's ID."
-        )
-    row_filter.notes.append(f"The costs in {table.name} were matched to the points by order.")
-    return "", np.arange(count)
-
-
-def _sites(
-    table: Table,
-    row_filter: RowFilter,
-    chosen: PlacesChoices,
-    matrix: np.ndarray,
-    rows: np.ndarray,
-    sites: np.ndarray,
-    details: list[str],
-) -> np.ndarray:
-    """Which of these names are sites."""
-    reached = rows >= 0
-    weights = row_filter.table.numbers(chosen.weight)[reached] if chosen.weight else None
-    real = real_sites(table.name, matrix[rows[reached]], sites, chosen, weights)
-    if not real.any():
-        raise InputError(f"{table.name} needs costs for at least one site.")
-    if (twice := sites[real][pd.Index(sites[real]).duplicated()]).size:
-        raise InputError(f"{table.name} has more than one row of costs for {cells.quoted(twice)}. Keep one.")
-    if aside := [*details, *sites[~real]]:
-        row_filter.notes.append(
-            f"These in {table.name} are no sites, and were not used: {cells.quoted(aside)}."
-        )
-    return real
-
-
-def _take(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    taken = (matrix if columns.all() else matrix[:, columns])[rows]
-    taken[rows < 0] = np.inf
-    return taken
-
-
-def _check_size(table: Table, points: int, sites: int) -> None:
-    limits.check(
-        points * sites, limits.COSTS, f"{table.name} needs {{}} costs", "Keep fewer points or sites."
-    )

@@ -1,19 +1,17 @@
 """Which columns of a cost table hold the point, the site and the cost, if it lists pairs."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
-from fairviz.data.places.arguments import answer
+from fairviz.data.arguments import answer
 from fairviz.data.places.costs.summaries import is_helper
 from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import sounds_like
 from fairviz.data.tables.keys import best_key, key_columns, key_counts
 from fairviz.data.tables.table import Table
 from fairviz.errors import InputError, Question
 
-DESTINATION = r"\b(destination|dest|target)\b"
-NO_SITE = r"\b(rank|order|mode)\b"
+SITE = ("site", "destination")
 
 
 def list_columns(table: Table, points: Table) -> tuple[str, ...]:
@@ -21,9 +19,7 @@ def list_columns(table: Table, points: Table) -> tuple[str, ...]:
     if not 3 <= len(table.columns) <= 12:
         return ()
     kinds = {name: table.profile(name).kind for name in table.columns}
-    if "text" not in kinds.values() and not any(
-        column_hints.sounds_like(name, "cost", "origin") for name in kinds
-    ):
+    if "text" not in kinds.values() and not any(sounds_like(name, "cost", "origin") for name in kinds):
         return ()
     if 2 * best_key(points, np.array(table.columns, object))[1] > len(table.columns):
         return ()  # a column for each point
@@ -39,84 +35,68 @@ def list_columns(table: Table, points: Table) -> tuple[str, ...]:
 
     def as_point(name: str) -> tuple[bool, int, int, int]:
         mostly = 2 * matched[name] > len(distinct[name])
-        hint = (
-            column_hints.sounds_like(name, "origin")
-            + bool(points.lookup(name))
-            - column_hints.sounds_like(name, "site")
-        )
+        hint = sounds_like(name, "origin") + bool(points.lookup(name)) - sounds_like(name, "site")
         return mostly, hint, matched[name], -table.columns.index(name)
 
     def as_site(name: str) -> tuple[bool, bool, bool, bool, int]:
         pairs = pd.unique(coded[point][0] * len(distinct[name]) + coded[name][0])
         repeats = len(distinct[name]) < table.n
-        if _names_sites(name) and repeats:
-            return True, True, True, kinds[name] == "text", -len(distinct[name])
-        return False, len(pairs) > 0.9 * table.n, repeats, kinds[name] == "text", -len(distinct[name])
+        named = sounds_like(name, *SITE) and repeats
+        return (
+            named,
+            named or len(pairs) > 0.9 * table.n,
+            repeats,
+            kinds[name] == "text",
+            -len(distinct[name]),
+        )
 
     first = table.columns[0]
     one_row_each = matched.get(first) == table.n == points.n and first != "column 1"
     point = first if one_row_each else max(matched, key=as_point, default="")
     if not point:
         return ()
-    rest = [name for name in free if name != point and not re.search(NO_SITE, column_hints.words(name))]
-    rest = [
-        name for name in rest if not column_hints.sounds_like(name, "origin") or _names_sites(name)
-    ] or rest
+    rest = [name for name in free if name != point and not sounds_like(name, "route detail")]
+    rest = [name for name in rest if not sounds_like(name, "origin") or sounds_like(name, *SITE)] or rest
     site = max(rest, key=as_site, default="")
     others = [name for name in kinds if kinds[name] == "number" and name not in (point, site)]
     unnamed = [name for name in others if not (is_helper(name) or column_hints.is_identifier(table, name))]
     if len(distinct[point]) == table.n:  # a row for each point is a matrix, unless it names one site for each
-        one_each = site and (_names_sites(site) or (kinds[site] == "text" and not is_helper(site)))
+        one_each = site and (sounds_like(site, *SITE) or (kinds[site] == "text" and not is_helper(site)))
         if not (one_each and len(costs) == 1 and set(unnamed) <= set(costs)):
             return ()
-    unnamed = [
-        name
-        for name in unnamed
-        if not any(_follows(table, name, coded[each][0]) for each in (point, site) if each)
-    ]
+    sides = [coded[each][0] for each in (point, site) if each]
+    unnamed = [name for name in unnamed if not any(_follows(table, name, codes) for codes in sides)]
     costs = _total(table, costs) or costs or unnamed
-    cause = (
-        f"Say which columns of {table.name} hold the point, the site and the cost "
-        f"(--cost-columns POINT,SITE,COST): it has {cells.quoted(table.columns, 12)}."
-    )
     if not site or not costs:
-        raise InputError(cause)
+        raise InputError(
+            f"Say which columns of {table.name} hold the point, the site and the cost "
+            f"(--cost-columns POINT,SITE,COST): it has {cells.quoted(table.columns, 12)}."
+        )
     if len(costs) > 1:
         raise Question(
             f"{table.name} has several columns that could be the cost of a trip.",
             *(answer(f'The cost is "{each}"', cost_columns=(point, site, each)) for each in costs),
         )
+    cost = costs[0]
     if matched[point] < points.n == matched.get(site) == len(distinct[site]):
         raise Question(
             f'In {table.name}, "{site}" names every point of {points.name}, and "{point}" does not.',
-            *(
-                answer(
-                    f'"{one}" holds the points and "{other}" the sites', cost_columns=(one, other, costs[0])
-                )
-                for one, other in ((site, point), (point, site))
-            ),
+            answer(f'"{site}" holds the points and "{point}" the sites', cost_columns=(site, point, cost)),
+            answer(f'"{point}" holds the points and "{site}" the sites', cost_columns=(point, site, cost)),
         )
-    return point, site, costs[0]
-
-
-def _names_sites(name: str) -> bool:
-    return column_hints.sounds_like(name, "site") or bool(re.search(DESTINATION, column_hints.words(name)))
+    return point, site, cost
 
 
 def _follows(table: Table, name: str, codes: np.ndarray) -> bool:
     """Whether each point, or each site, has one value all through: that describes it, and is no cost."""
-    distinct = codes.max() + 1
-    return (
-        distinct < table.n
-        and len(pd.DataFrame({"of": codes, "value": table.numbers(name)}).drop_duplicates()) == distinct
-    )
+    if (distinct := codes.max() + 1) >= table.n:
+        return False
+    return len(pd.DataFrame({"of": codes, "value": table.numbers(name)}).drop_duplicates()) == distinct
 
 
 def _holds_costs(table: Table, name: str) -> bool:
     numbers = table.profile(name).kind == "number" or table.profile(name).numerals > 0
-    return not column_hints.sounds_like(name, "id") and (
-        numbers or len(table.columns) == 3 == table.columns.index(name) + 1
-    )
+    return not sounds_like(name, "id") and (numbers or table.columns[2:] == (name,))
 
 
 def _total(table: Table, costs: list[str]) -> list[str]:

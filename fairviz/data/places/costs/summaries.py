@@ -1,15 +1,19 @@
 """The columns and rows that people add to a cost table, such as MIN or Average, and that are no sites."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 
-from fairviz.data.places.arguments import answer
+from fairviz.data.arguments import answer
 from fairviz.data.places.choices import PlacesChoices
 from fairviz.data.tables import cells, column_hints
+from fairviz.data.tables.column_hints import words_of
 from fairviz.data.tables.keys import locate
-from fairviz.errors import Question
+from fairviz.data.tables.row_filter import RowFilter
+from fairviz.errors import InputError, Question
 
 SUMMARY = (
     "min|minimum|max|maximum|nearest|closest|shortest|fastest|lowest|farthest|furthest|longest|best|worst"
@@ -27,19 +31,40 @@ ALSO_NAMES = ("total", "best", "max", "min")  # a petrol station may be called T
 @lru_cache(10_000)
 def is_helper(name: str) -> bool:
     """Whether the name is wholly that of a summary or a detail: Min time is, and Total Fitness is not."""
-    words = re.sub(rf"\b({column_hints.PEOPLE}|unnamed) \d+$", r"\1", column_hints.words(name)).split()
+    words = re.sub(rf"\b({column_hints.PEOPLE}|unnamed) \d+$", r"\1", words_of(name)).split()
     telling = [word for word in words if not re.fullmatch(FILLER, word)]
     return bool(telling) and all(re.fullmatch(f"{SUMMARY}|{DETAIL}", word) for word in telling)
 
 
 def is_surely_helper(name: str) -> bool:
-    return is_helper(name) and column_hints.words(name) not in ALSO_NAMES
+    return is_helper(name) and words_of(name) not in ALSO_NAMES
 
 
 def real_sites(
+    row_filter: RowFilter,
+    file: str,
+    chosen: PlacesChoices,
+    matrix: np.ndarray,
+    rows: np.ndarray,
+    sites: np.ndarray,
+    details: Sequence[str] = (),
+) -> np.ndarray:
+    """Which of these names are sites. `rows` has each point's row of `matrix`, or -1."""
+    weights = row_filter.table.numbers(chosen.weight)[rows >= 0] if chosen.weight else None
+    real = _are_sites(file, matrix[rows[rows >= 0]], sites, chosen, weights)
+    if not real.any():
+        raise InputError(f"{file} needs costs for at least one site.")
+    if (twice := sites[real][pd.Index(sites[real]).duplicated()]).size:
+        raise InputError(f"{file} has more than one row of costs for {cells.quoted(twice)}. Keep one.")
+    if aside := [*details, *sites[~real]]:
+        row_filter.note(f"These in {file} are no sites, and were not used: {cells.quoted(aside)}.")
+    return real
+
+
+def _are_sites(
     file: str, matrix: np.ndarray, sites: np.ndarray, chosen: PlacesChoices, weights: np.ndarray | None
 ) -> np.ndarray:
-    """Which columns are sites. A name like MIN needs values that fit it, and such values need the name."""
+    """A name like MIN needs values that fit it, and such values need the name."""
     ignored, kept = chosen.cost_ignore or (), chosen.cost_keep or ()
     out, safe = (locate(sites, np.array(names, object)) >= 0 for names in (ignored, kept))
     real = safe | ~(out | np.array([is_surely_helper(name) for name in sites], bool))

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from fairviz.data.places.arguments import answer
+from fairviz.data.arguments import answer
 from fairviz.data.places.choices import PlacesChoices
 from fairviz.data.tables import cells
 from fairviz.data.tables.table import Table

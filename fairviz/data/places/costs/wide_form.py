@@ -4,12 +4,13 @@ import re
 
 import numpy as np
 
-from fairviz.data.places.arguments import answer
+from fairviz.data.arguments import answer
 from fairviz.data.places.choices import PlacesChoices
 from fairviz.data.places.costs.summaries import is_surely_helper
 from fairviz.data.places.costs.values import NO_ROUTE, SPREADSHEET_ERROR
-from fairviz.data.tables import cells, column_hints
-from fairviz.data.tables.keys import are_counts, best_key, key_counts, locate
+from fairviz.data.tables import cells
+from fairviz.data.tables.column_hints import sounds_like, words_of
+from fairviz.data.tables.keys import MEASURES, are_counts, best_key, key_counts, locate
 from fairviz.data.tables.table import Table
 from fairviz.errors import Question
 
@@ -41,11 +42,8 @@ def _holds_words(table: Table, name: str) -> bool:
         return False
     if name == table.columns[0] and table.profile(name).unique and not table.profile(name).numerals:
         return True
-    words = [
-        each
-        for each in cells.texts(table.sample[name]).to_pylist()
-        if each and cells.key(each) not in NO_ROUTE
-    ]
+    written = cells.texts(table.sample[name]).drop_null().to_pylist()
+    words = [each for each in written if cells.key(each) not in NO_ROUTE]
     costlike = sum(bool(re.match(rf"{SPREADSHEET_ERROR}|[-<>~]? ?\d", each)) for each in words)
     return bool(words) and (not costlike or (name == table.columns[0] and table.profile(name).unique))
 
@@ -53,12 +51,8 @@ def _holds_words(table: Table, name: str) -> bool:
 def _numbers_rows(table: Table, points: Table, chosen: PlacesChoices) -> bool:
     """Whether a first column of numbers holds IDs."""
     first = table.columns[0]
-    plain = " " not in column_hints.words(first) and (
-        column_hints.sounds_like(first, "origin", "site") or points.lookup(first)
-    )
-    if table.has_header and (
-        plain or column_hints.sounds_like(first, "id", "code") or re.search(CORNER, first)
-    ):
+    plain = " " not in words_of(first) and (sounds_like(first, "origin", "site") or points.lookup(first))
+    if table.has_header and (plain or sounds_like(first, "id", "code") or re.search(CORNER, first)):
         return True
     if first in (chosen.cost_ignore or ()) + (chosen.cost_keep or ()):
         return first not in (chosen.cost_keep or ())
@@ -82,30 +76,18 @@ def _numbers_rows(table: Table, points: Table, chosen: PlacesChoices) -> bool:
 
 def label_column(table: Table, points: Table, details: list[str]) -> str:
     """Of the columns that could name the rows, the one that the points know best."""
-    first = [
-        name
-        for name in details[:1]
-        if name == table.columns[0] and not column_hints.sounds_like(name, "weight")
-    ]
-    rest = [
-        name
-        for name in details
-        if column_hints.sounds_like(name, "id", "name", "code", "origin") or points.lookup(name)
-    ]
-    rest = [
-        name
-        for name in rest
-        if table.profile(name).unique
-        and not column_hints.sounds_like(name, "weight", "x", "y", "latitude", "longitude")
-    ]
-    options = list(dict.fromkeys(first + rest))[:6]
+    options = [name for name in details[:1] if name == table.columns[0] and not sounds_like(name, "weight")]
+    for name in details:
+        naming = sounds_like(name, "id", "name", "code", "origin") or points.lookup(name)
+        if naming and table.profile(name).unique and not sounds_like(name, *MEASURES) and name not in options:
+            options.append(name)
     if len(options) < 2:
         return options[0] if options else ""
 
     def merit(name: str) -> tuple[int, bool]:
         return best_key(points, table.texts(name))[1], bool(points.lookup(name))
 
-    return max(options, key=merit)
+    return max(options[:6], key=merit)
 
 
 def rows_are_sites(
@@ -115,13 +97,13 @@ def rows_are_sites(
     in_rows = 0 if down is None else max(key_counts(points, down).values(), default=0)
     in_header = best_key(points, across)[1] if table.has_header else 0
     corner = re.split(r"[\\/]", title)[0]  # as in from\to, which names the rows first
-    of_points = column_hints.sounds_like(corner, "origin") or bool(points.lookup(corner))
+    of_points = sounds_like(corner, "origin") or bool(points.lookup(corner))
     if down is not None and in_rows != in_header and 2 * max(in_rows, in_header) > points.n:
         if in_rows > in_header or not (in_rows and of_points and are_counts(across)):
             return in_header > in_rows
     elif down is None and in_header == points.n != table.n:
         return True
-    elif of_points or column_hints.sounds_like(corner, "site"):
+    elif of_points or sounds_like(corner, "site"):
         return not of_points and len(across) >= points.n
     elif len(across) != points.n or (table.has_header and not are_counts(across)):
         return False
