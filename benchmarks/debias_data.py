@@ -1,6 +1,7 @@
 """The rows that the debiasing benchmarks run on. `data` is the folder holding public/ and reference/."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,15 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from fairviz.debias import Rows, Splits
+from fairviz.debias import Rows
 
 HATE_ATTRIBUTES = ["gender", "age", "country", "ethnicity"]
+
+
+class Splits(NamedTuple):
+    train: Rows
+    dev: Rows
+    test: Rows
 
 
 def split(X: np.ndarray, y: pd.Series, Z: pd.DataFrame, names: np.ndarray | pd.Series) -> Splits:

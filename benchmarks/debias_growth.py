@@ -10,8 +10,8 @@ from collections.abc import Callable
 import psutil
 from joblib.externals.loky import ProcessPoolExecutor
 
-from benchmarks.debias_data import synthetic
-from fairviz.debias import Splits, audit_predictions, compare, constrained_grid, fit_leace, inlp_steps
+from benchmarks.debias_data import Splits, synthetic
+from fairviz.debias import audit_predictions, compare_methods, constrained_grid, fit_leace, inlp_steps
 
 USUAL = (23_053, 300)
 FACTORS = (1, 3, 10)
@@ -20,7 +20,7 @@ JOBS: dict[str, Callable[[Splits], object]] = {
     "20 INLP steps": lambda rows: list(inlp_steps(rows.train, rows.dev, 20)),
     "LEACE": lambda rows: fit_leace(rows.train),
     "12 slacks": lambda rows: constrained_grid(rows.train, rows.dev),
-    "comparison": lambda rows: compare(rows.train, rows.dev),
+    "comparison": lambda rows: compare_methods(rows.train, rows.dev),
 }
 
 

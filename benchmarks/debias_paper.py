@@ -16,7 +16,7 @@ from torch import nn
 
 from benchmarks.debias_data import HATE_ATTRIBUTES, hate_speech_table, split
 from benchmarks.debias_quality import table
-from fairviz.debias import BUDGETS, FAMILIES, METHODS, Choice, Comparison, Rows, choose, compare
+from fairviz.debias import BUDGETS, FAMILIES, METHODS, Choice, Comparison, Rows, choose, compare_methods
 from fairviz.debias.training.features import DEVICE
 
 # F1, maximum and average violation at the 5% budget, and then at 10%.
@@ -117,7 +117,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder holding reference/")
     rows = hate_speech_table(parser.parse_args().data)
     splits = split(hidden_states(rows), rows.label, rows[HATE_ATTRIBUTES], rows.split)
-    comparison = compare(splits.train, splits.dev, inlp_steps=2 * UNITS)
+    comparison = compare_methods(splits.train, splits.dev, inlp_steps=2 * UNITS)
     print("\nTable 1, on test: F1 / maximum / average violation")
     print(table_one(comparison, splits.test).to_string())
     print("\nNaive against principal, on dev: least average violation within the budget")

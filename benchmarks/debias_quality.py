@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks import debias_data
-from fairviz.debias import BUDGETS, METHODS, Interval, Selection, choose, compare
+from fairviz.debias import BUDGETS, METHODS, Interval, Selection, choose, compare_methods
 
 DATASETS = {"hate_speech": debias_data.hate_speech, "adult": debias_data.adult, "compas": debias_data.compas}
 
@@ -46,7 +46,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in arguments.names:
         splits = DATASETS[name](arguments.data)
-        comparison = compare(splits.train, splits.dev)
+        comparison = compare_methods(splits.train, splits.dev)
         for budget in BUDGETS:
             print(f"\n{name}, {budget:.0%} budget, on test. * is recommended; margin is over threshold-only.")
             print(table(choose(comparison, splits.test, budget)).to_string(index=False, float_format="%.3f"))

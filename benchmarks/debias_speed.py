@@ -12,14 +12,13 @@ from joblib import Parallel, delayed, parallel_config
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from benchmarks.debias_data import hate_speech, synthetic
+from benchmarks.debias_data import Splits, hate_speech, synthetic
 from benchmarks.debias_growth import cost
 from benchmarks.timing import Row, best_of
 from fairviz.debias import (
     INLP,
     Metrics,
     Rows,
-    Splits,
     audit_predictions,
     constrained_grid,
     find_groups,

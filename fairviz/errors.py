@@ -1,6 +1,6 @@
 """The errors that users are meant to read."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,11 +17,16 @@ class InputError(ValueError):
     """
 
 
+def check_option(name: str, value: str, options: Collection[str]) -> None:
+    if value not in options:
+        raise InputError(f"{name} must be one of {', '.join(options)}, not {value!r}.")
+
+
 @dataclass(frozen=True)
 class Answer:
     words: str  # what choosing it says about the file, as a sentence without its full stop
-    flag: str  # how a command says so
-    choices: Mapping[str, Any]  # the fields of the loading choices that say so
+    flag: str  # the command-line flag that gives this answer
+    choices: Mapping[str, Any]  # the fields of the loading choices that give it
 
 
 class Question(InputError):

@@ -11,7 +11,6 @@ from .estimators import MinimumRho as MinimumRho
 from .estimators import ProportionalClustering as ProportionalClustering
 from .estimators import ProportionalKMedian as ProportionalKMedian
 from .metrics import EARTH_RADIUS_KM as EARTH_RADIUS_KM
-from .metrics import METRICS as METRICS
 from .problem import Problem as Problem
 from .results import CaptureHistory as CaptureHistory
 from .results import Coalition as Coalition
@@ -19,7 +18,6 @@ from .results import Opening as Opening
 from .results import Plan as Plan
 from .results import PlanAudit as PlanAudit
 from .results import Sample as Sample
-from .results import Swap as Swap
 from .results import SwapHistory as SwapHistory
 from .solving import METHODS as METHODS
 from .solving import solve as solve

@@ -1,4 +1,4 @@
-"""Input is checked once, at the door, with a message that names the row and the mend."""
+"""Checks of a caller's arrays and numbers. Each message names the row at fault and says what to do."""
 
 from numbers import Integral, Real
 from typing import Any
@@ -79,7 +79,7 @@ def rows(values: ArrayLike, name: str, count: int) -> np.ndarray:
 
 
 def no_mask(rows: np.ndarray, name: str, count: int) -> np.ndarray:
-    """The rows of distinct sites. Only 0 and 1, and some of them twice, is a flag for each candidate."""
+    """Refuse a list of only 0 and 1, with repeats: it is a flag for each candidate, not row numbers."""
     if (rows <= 1).all() and (rows.size > 2 or len(set(rows)) < rows.size == count):
         raise InputError(
             f"The {name} look like a mask of 0 and 1, but must be a list of candidate numbers, such as "

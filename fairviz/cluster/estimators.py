@@ -118,8 +118,8 @@ class _Clusterer(ClusterMixin, BaseEstimator):
             return nearest(costs.T[self.cluster_centers_], len(costs))[0]
         centers = self._columns.as_given(self.cluster_centers_)  # turned back, as the points are read
         points = self._columns.read(X, "points", centers)
-        space = Geometry.around(self.metric, points, centers)
-        return assign(space, space.embed(centers), space.embed(points))[0]
+        geometry = Geometry.around(self.metric, points, centers)
+        return assign(geometry, geometry.embed(centers), geometry.embed(points))[0]
 
     def _check_features(self, X: ArrayLike, reset: bool) -> None:
         try:

@@ -167,12 +167,12 @@ def _latitude_column(names: Names | None) -> int | None:
 
 def _nearer_as_it_stands(table: np.ndarray, points: np.ndarray) -> bool:
     """Whether rows meant as longitude, latitude lie far nearer to the points as latitude, longitude."""
-    few, space = table[:: 1 + len(table) // 16], Geometry.around("haversine")
+    few, geometry = table[:: 1 + len(table) // 16], Geometry.around("haversine")
     if not np.isfinite(few).all():
         return False
-    among = space.embed(points)
+    among = geometry.embed(points)
     standing, turned = (
-        np.median([space.between(row[None], among).min() for row in space.embed(rows)])
+        np.median([geometry.between(row[None], among).min() for row in geometry.embed(rows)])
         for rows in (few, few[:, ::-1])
     )
     return bool(10 * standing < turned)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from fairviz.cluster import checks, frames, rules
 from fairviz.cluster.metrics import METRICS, Geometry
-from fairviz.errors import InputError
+from fairviz.errors import InputError, check_option
 
 Rows = Sequence[int] | np.ndarray
 
@@ -24,15 +24,14 @@ class Instance:
         fixed: ArrayLike | None,
         metric: str,
     ) -> None:
-        if metric not in METRICS:
-            raise InputError(f"The metric must be one of {', '.join(METRICS)}, not {metric!r}.")
+        check_option("The metric", metric, METRICS)
         self.metric = metric
         self.columns = frames.Columns.of(points, metric)
         self.points = self.columns.read(points, "points")
         self.n_points = len(self.points)
         self.weights = frames.weights(weights, points, self.n_points)
         self.candidates: np.ndarray | None = None
-        self.space: Geometry | None = None
+        self.geometry: Geometry | None = None
         if metric == "precomputed":
             if candidates is not None:
                 raise InputError("A cost matrix has its candidates as columns: leave `candidates` out.")
@@ -49,9 +48,9 @@ class Instance:
                 else self.columns.read(candidates, "candidates", self.points)
             )
             self.site_labels = frames.index_of(points if own else candidates)
-            self.space = Geometry.around(metric, self.points, self.candidates)
-            self.embedded = self.space.embed(self.points)
-            self.embedded_sites = self.embedded if own else self.space.embed(self.candidates)
+            self.geometry = Geometry.around(metric, self.points, self.candidates)
+            self.embedded = self.geometry.embed(self.points)
+            self.embedded_sites = self.embedded if own else self.geometry.embed(self.candidates)
             extent = max(max(each.max(), -each.min()) for each in (self.points, self.candidates))
         self.n_candidates = len(self.embedded_sites)
         heaviest = float(self.weights.max())
@@ -59,20 +58,20 @@ class Instance:
             raise InputError("Distances times weights are too large to add up. Use larger units.")
         self.total_weight = float(self.weights.sum())
 
-        # Algorithms work on `demand`: the weights near 1, scaled so that whole numbers still add up exactly.
+        # Algorithms work on `demand`: the weights scaled to about 1, by a unit that keeps their sums exact.
         equal = not ((self.weights != heaviest) & (self.weights != 0)).any()
         self.weight_unit = heaviest if equal else 2.0 ** (int(np.frexp(heaviest)[1]) - 1)
         self.demand = self.weights / self.weight_unit
 
         listed = self.rows_of([] if fixed is None else fixed, "fixed sites")
         self.fixed: tuple[int, ...] = tuple(dict.fromkeys(listed.tolist()))
-        self.twin = _first_equal_row(self.embedded_sites)
-        self.sites = np.flatnonzero(self.twin == np.arange(self.n_candidates))
+        self.first_equal = _first_equal_row(self.embedded_sites)
+        self.sites = np.flatnonzero(self.first_equal == np.arange(self.n_candidates))
         self.max_k = len(self.fixed) + len(self.unopened(self.fixed))
 
     def rows_of(self, sites: ArrayLike, name: str) -> np.ndarray:
         """The rows of the candidates that a user lists, by number or by label."""
-        rows = frames.sites(sites, name, self.n_candidates, self.site_labels, costs=self.space is None)
+        rows = frames.sites(sites, name, self.n_candidates, self.site_labels, costs=self.geometry is None)
         return checks.no_mask(rows, name, self.n_candidates)
 
     def check_k(self, k: int) -> int:
@@ -95,27 +94,33 @@ class Instance:
 
     def unopened(self, centers: Rows) -> np.ndarray:
         """One candidate, the lowest row, for each distinct site that has no center."""
-        return np.delete(self.sites, np.searchsorted(self.sites, self.twin[np.asarray(centers, np.intp)]))
+        return np.delete(
+            self.sites, np.searchsorted(self.sites, self.first_equal[np.asarray(centers, np.intp)])
+        )
 
     def distances(self, candidates: Rows, points: np.ndarray | None = None) -> np.ndarray:
         """Exact distances, a row for each of `candidates` and a column for each point (or those given)."""
         rows = np.asarray(candidates, np.intp)
-        if self.space is None:
+        if self.geometry is None:
             return self.embedded_sites[rows if points is None else np.ix_(rows, points)]
-        return self.space.between(
+        return self.geometry.between(
             self.embedded_sites[rows], self.embedded if points is None else self.embedded[points]
         )
+
+    def gainers(self, present: np.ndarray, candidate: int, factor: float) -> np.ndarray:
+        """Which points of positive weight would be at least `factor` times nearer to a candidate than now."""
+        return (rules.ratios(present, self.distances([candidate])[0]) >= factor) & (self.weights > 0)
 
     @cached_property
     def span(self) -> float:
         """A length that no finite distance exceeds."""
-        if self.space is None:
+        if self.geometry is None:
             return float(self.points.max(where=np.isfinite(self.points), initial=0))
         both = (self.embedded, self.embedded_sites)
         sides = np.maximum(*(each.max(axis=0) for each in both)) - np.minimum(
             *(each.min(axis=0) for each in both)
         )
-        return float(sides.sum()) * self.space.unit * (np.pi / 2 if self.metric == "haversine" else 1)
+        return float(sides.sum()) * self.geometry.unit * (np.pi / 2 if self.metric == "haversine" else 1)
 
 
 def _first_equal_row(rows: np.ndarray) -> np.ndarray:
@@ -126,13 +131,13 @@ def _first_equal_row(rows: np.ndarray) -> np.ndarray:
     for start in range(0, len(rows), step):
         bits = (rows[start : start + step] + 0.0).view(np.uint64)
         hashes[start : start + step] = np.einsum("ij,j", bits ^ bits >> 32, mixers)
-    ordered, twin = np.sort(hashes), np.arange(len(rows))
+    ordered, first_equal = np.sort(hashes), np.arange(len(rows))
     if (ordered[1:] == ordered[:-1]).any():
         _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
-        copies = np.flatnonzero(first[group] != twin)
-        twin = first[group]
-        collided = copies[(rows[copies] != rows[twin[copies]]).any(axis=1)]
+        copies = np.flatnonzero(first[group] != first_equal)
+        first_equal = first[group]
+        collided = copies[(rows[copies] != rows[first_equal[copies]]).any(axis=1)]
         if collided.size:
             _, first, group = np.unique(rows[collided], axis=0, return_index=True, return_inverse=True)
-            twin[collided] = collided[first[group]]
-    return twin
+            first_equal[collided] = collided[first[group]]
+    return first_equal

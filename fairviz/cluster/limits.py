@@ -17,7 +17,7 @@ SAMPLE = "Use a sample of the points, or fewer candidate sites."
 def work(problem: Instance, points: int, candidates: int | None = None) -> float:
     """About the multiplications that a look at every candidate costs; 0 where a tree or matrix serves."""
     axes = problem.embedded.shape[1]
-    if problem.space is None or axes <= FEW_AXES:
+    if problem.geometry is None or axes <= FEW_AXES:
         return 0.0
     each = 30 * (axes + 4) if problem.metric == "manhattan" else axes + 40
     return float(points) * (len(problem.sites) if candidates is None else candidates) * each
@@ -32,7 +32,7 @@ def check_audit(problem: Instance, sample: int | None, candidates: int | None = 
 def check_method(problem: Instance, k: int, method: str) -> None:
     pairs, size = problem.n_points * len(problem.sites), _size(problem, problem.n_points)
     instead = 'Use the method "proportional", or fewer candidate sites, or a sample.'
-    if method == "lp" and problem.space is None:
+    if method == "lp" and problem.geometry is None:
         raise InputError(
             "LP rounding needs distances between sites that obey the triangle inequality, and a cost matrix "
             'gives neither. Use the method "proportional" or "exact".'
@@ -54,5 +54,5 @@ def check_method(problem: Instance, k: int, method: str) -> None:
 
 
 def _size(problem: Instance, points: int) -> str:
-    axes = "" if problem.space is None else f" in {problem.points.shape[1]:,} dimensions"
+    axes = "" if problem.geometry is None else f" in {problem.points.shape[1]:,} dimensions"
     return f"{points:,} points and {len(problem.sites):,} candidate sites{axes}"

@@ -57,7 +57,7 @@ class Problem(Instance):
         held = {id(each): each for each in vars(self).values() if isinstance(each, np.ndarray)}
         pairs = self.n_points * self.n_candidates
         search = 8 * pairs if pairs <= KEPT_PAIRS else 64 * (self.n_points + self.n_candidates)
-        return sum(each.nbytes for each in held.values()) + (search if self.space else -self.points.nbytes)
+        return sum(each.nbytes for each in held.values()) + (search if self.geometry else -self.points.nbytes)
 
     def subset(self, points: np.ndarray, weights: np.ndarray, candidates: np.ndarray) -> "Problem":
         """The problem on some rows. `candidates` must be sorted and hold the fixed sites."""
@@ -70,16 +70,16 @@ class Problem(Instance):
 def _search_for(problem: Instance, progress: Progress) -> Scan:
     """Small problems keep their matrix, so they import and compile nothing."""
     pairs, axes = problem.n_points * problem.n_candidates, problem.embedded.shape[1]
-    if problem.space is None or (pairs <= KEPT_PAIRS and pairs * axes <= 16 * KEPT_PAIRS):
+    if problem.geometry is None or (pairs <= KEPT_PAIRS and pairs * axes <= 16 * KEPT_PAIRS):
         return Scan(problem, keep=True)
     if axes <= FEW_AXES:
         progress(0.0, PREPARING)
         from fairviz.cluster.search.tree import Tree
 
-        return Tree(problem, problem.space)
+        return Tree(problem, problem.geometry)
     if problem.metric == "manhattan":
         return Scan(problem)
     from fairviz.cluster.search.tiles import Tiles
 
     progress(0.0, PREPARING)
-    return Tiles(problem, problem.space)
+    return Tiles(problem, problem.geometry)

@@ -109,7 +109,7 @@ class SwapHistory:
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """What an algorithm hands over to be measured: rows of the candidates, and how it came by them."""
+    """What an algorithm returns to be measured: rows of the candidates, and how it chose them."""
 
     centers: list[int]
     filled: int = 0  # how many of the last centers the fill added

@@ -1,5 +1,8 @@
 """The rules of proportionality (Chen, Fain, Lyu and Munagala, ICML 2019), each written once.
 
+A group with 1/k of the weight is entitled to a center; `need` is that weight. A point's `present` distance
+is to its nearest center, and its `offered` one is to some candidate. An entitled group whose members would
+all be nearer to one candidate is a blocking coalition, and rho is the largest factor that any gains.
 The fast searches only rule candidates out. Every decision is made by these functions, on exact distances.
 """
 
@@ -12,7 +15,7 @@ MARGIN = 1e-9
 """Relative room that a search leaves before it rules a candidate out, far above its rounding."""
 
 
-Price = tuple[float, float]
+Objective = tuple[float, float]
 """The unserved weight, then the cost of the served. Plans compare in that order."""
 
 
@@ -33,7 +36,7 @@ def beyond(factor: float) -> float:
 
 
 def reach(present: np.ndarray, factor: float) -> np.ndarray:
-    """For each point, a distance that every site offering it the ratio `factor` or more lies within."""
+    """For each point, a radius that holds every site that would be at least `factor` times nearer."""
     within = present * ((1 + 1e-14) / min(factor, 1e300))
     return np.where(present > 0, np.maximum(within, 1e-307), 0.0) if factor > 1e9 else within
 
@@ -55,15 +58,15 @@ def blocking_factor(present: np.ndarray, offered: np.ndarray, weights: np.ndarra
     return factor if factor >= beyond(1.0) else 1.0
 
 
-def price(distances: np.ndarray, weights: np.ndarray) -> Price:
+def objective(distances: np.ndarray, weights: np.ndarray) -> Objective:
     if distances.max() < np.inf:
         return 0.0, float(np.einsum("i,i", distances, weights))
     served = np.isfinite(distances)
     return float(weights[~served].sum()), float(np.einsum("i,i", distances[served], weights[served]))
 
 
-def cheaper(one: Price, other: Price) -> bool:
-    """Whether one price is below another by more than rounding."""
+def cheaper(one: Objective, other: Objective) -> bool:
+    """Whether one objective is below another by more than rounding."""
     for mine, theirs in zip(one, other, strict=True):
         if mine < theirs * (1 - TOLERANCE) or theirs < mine * (1 - TOLERANCE):
             return mine < theirs

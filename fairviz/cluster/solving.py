@@ -1,4 +1,4 @@
-"""The one door to every method."""
+"""`solve` runs any of the methods, on all points or on a sample, and audits the plan."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from fairviz.cluster.methods.local_search.open_centers import OpenCenters
 from fairviz.cluster.methods.proportional import proportional
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.results import Plan, Solution, Swap, SwapHistory
-from fairviz.errors import InputError
+from fairviz.errors import check_option
 from fairviz.progress import Progress, part, silent
 
 METHODS = ("proportional", "greedy", "local", "approvals", "lp", "exact", "kmedian", "kmeans")
@@ -43,8 +43,7 @@ def solve(
     - `sample`: compute on this many points drawn by weight, and audit on as many fresh ones. The plan's
       `sample` then gives eps for the chance `delta`. Cost and labels always cover every point.
     """
-    if method not in METHODS:
-        raise InputError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
+    check_option("The method", method, METHODS)
     k = problem.check_k(k)
     rng = np.random.default_rng(checks.count(seed, "The seed", least=0))
     if target_rho is not None:
@@ -52,30 +51,30 @@ def solve(
     working, rows = problem, np.arange(problem.n_candidates)
     if sample is not None:
         size = sampling.guarantee(problem, k, sample, delta).size
-        working, rows = sampling.miniature(problem, k, size, rng)
+        working, rows = sampling.sampled_problem(problem, k, size, rng)
     limits.check_method(working, k, method)
     limits.check_audit(problem, sample)
-    progress = _rising(progress)
+    progress = _monotonic(progress)
     choosing, auditing = part(progress, 0, 0.9), part(progress, 0.9, 1)
 
     if method == "kmeans":
         from fairviz.cluster.methods.kmeans import kmeans
 
         return measure(problem, method, kmeans(working, k, rng, choosing), k, sample, delta, seed, auditing)
-    choice = _choose(working, k, method, fill, target_rho, time_limit, rng, choosing)
-    centers = rows[choice.centers]
-    if method in ("proportional", "exact", "kmedian"):  # their order tells no story
+    solution = _choose(working, k, method, fill, target_rho, time_limit, rng, choosing)
+    centers = rows[solution.centers]
+    if method in ("proportional", "exact", "kmedian"):  # the order of their centers means nothing
         centers[len(problem.fixed) :].sort()
     plan = measure(problem, method, centers, k, sample, delta, seed, auditing)
-    plan = replace(plan, is_filled=np.arange(len(centers)) >= len(centers) - choice.filled)
-    if choice.radii is not None:
-        return replace(plan, history=replay(problem, centers.tolist(), choice.radii))
-    if choice.swaps is not None:
-        history = choice.swaps if sample is None else _in_full(problem, choice.swaps, rows, k)
+    plan = replace(plan, is_filled=np.arange(len(centers)) >= len(centers) - solution.filled)
+    if solution.radii is not None:
+        return replace(plan, history=replay(problem, centers.tolist(), solution.radii))
+    if solution.swaps is not None:
+        history = solution.swaps if sample is None else _on_all_points(problem, solution.swaps, rows, k)
         return replace(plan, history=history)
     if sample is not None:  # what is proved of a sample is not proved of the whole
-        return replace(plan, proved=False if method == "exact" else None, target_rho=choice.target_rho)
-    return replace(plan, proved=choice.proved, lp_value=choice.lp_value, target_rho=choice.target_rho)
+        return replace(plan, proved=False if method == "exact" else None, target_rho=solution.target_rho)
+    return replace(plan, proved=solution.proved, lp_value=solution.lp_value, target_rho=solution.target_rho)
 
 
 def _choose(
@@ -108,7 +107,7 @@ def _choose(
     return Solution(proportional(problem, k, rng, progress))
 
 
-def _rising(progress: Progress) -> Progress:
+def _monotonic(progress: Progress) -> Progress:
     """Searches go back over their stages; a progress bar should not."""
     furthest = 0.0
 
@@ -120,7 +119,7 @@ def _rising(progress: Progress) -> Progress:
     return report
 
 
-def _in_full(problem: Problem, history: SwapHistory, rows: np.ndarray, k: int) -> SwapHistory:
+def _on_all_points(problem: Problem, history: SwapHistory, rows: np.ndarray, k: int) -> SwapHistory:
     """Swaps made on a sample, with the rows and coalitions of the whole. Their factors stay the sample's."""
     start = rows[list(history.start)].tolist()
     current, swaps = OpenCenters(problem, start), []

@@ -1,6 +1,8 @@
-"""Audit a classifier over intersecting groups, and reduce the gaps that the audit finds.
+"""Audit a classifier over intersecting groups, and reduce the gaps. Nothing here reads files or draws.
 
-Names load on first use. Audits, models and result types need neither torch nor scikit-learn.
+`audit` measures predictions, `methods` fit fairer models with the solvers in `training`, `compare` ranks
+them, and `estimators` wraps them for scikit-learn. Names load on first use, so audits, models and result
+types need neither torch nor scikit-learn.
 """
 
 import lazy_loader

@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from fairviz.errors import InputError
+from fairviz.errors import InputError, check_option
 from fairviz.limits import GROUPS as MAX_GROUPS
 
 Family = Literal["indep", "inter", "gerry"]
@@ -169,8 +169,7 @@ def _plain(value: Any) -> Value:
 
 
 def _subsets(attributes: int, family: Family) -> list[list[int]]:
-    if family not in FAMILIES:
-        raise InputError(f"groups must be one of {', '.join(FAMILIES)}, not {family!r}.")
+    check_option("groups", family, FAMILIES)
     if attributes == 0:
         raise InputError("Choose at least one protected attribute.")
     if family == "gerry" and 2**attributes - 1 > MAX_GROUPS:

@@ -21,7 +21,11 @@ _BLOCK = 256  # rows at a time: small enough to stay in cache
 
 @dataclass(frozen=True, eq=False)
 class Eraser:
-    """x -> x - (x - mean) read' write. Both are rank x d; for INLP both are the removed directions."""
+    """The map x -> x - (x - mean) @ read.T @ write, where both matrices are rank x d.
+
+    `read` measures how much of the groups a row shows, and `write` holds the directions along which that is
+    subtracted. For INLP, both are the removed directions.
+    """
 
     read: np.ndarray
     write: np.ndarray
@@ -44,7 +48,7 @@ class Hidden:
 
 @dataclass(frozen=True, eq=False)
 class Guess:
-    """Guesses a row's cell from the hidden units. The score becomes the expected shift + slope x score."""
+    """Guesses a row's cell from the hidden units, and gives the expected shift + slope * score over cells."""
 
     weights: np.ndarray  # cells x units
     bias: np.ndarray

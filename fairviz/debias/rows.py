@@ -42,15 +42,6 @@ class Rows:
         return find_groups(self.Z, people=self.people)
 
 
-@dataclass(frozen=True, eq=False)
-class Splits:
-    """Methods fit on train, are explored and chosen on dev, and are reported on test."""
-
-    train: Rows
-    dev: Rows
-    test: Rows
-
-
 def same_length(**named: Any) -> None:
     """Refuse inputs that do not describe the same rows."""
     if len({len(each) for each in named.values()}) > 1:

@@ -45,15 +45,15 @@ def write(target: str | Path, content: bytes) -> None:
             Path(target).write_bytes(content)
             return
         path = _real(Path(target))
-        draft = path.with_name(f".{secrets.token_hex(8)}.part")
-        draft.touch(0o600 if old else 0o666, exist_ok=False)
+        temporary = path.with_name(f".{secrets.token_hex(8)}.part")
+        temporary.touch(0o600 if old else 0o666, exist_ok=False)
         try:
-            draft.write_bytes(content)
+            temporary.write_bytes(content)
             if old:
-                _copy_permissions(path, old, draft)
-            draft.replace(path)
+                _copy_permissions(path, old, temporary)
+            temporary.replace(path)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -85,17 +85,17 @@ def _is_printed_to(status: os.stat_result) -> bool:
     return False
 
 
-def _copy_permissions(path: Path, old: os.stat_result, draft: Path) -> None:
+def _copy_permissions(path: Path, old: os.stat_result, temporary: Path) -> None:
     """Only root can give a file away. If the group cannot be kept, its rights pass to no other group."""
     if os.name == "posix":
         for owner in ((-1, old.st_gid), (old.st_uid, -1)):
             with suppress(OSError):
-                os.chown(draft, *owner)
-    if draft.stat().st_gid == old.st_gid:
-        shutil.copystat(path, draft)  # access control lists too
-        os.utime(draft)
+                os.chown(temporary, *owner)
+    if temporary.stat().st_gid == old.st_gid:
+        shutil.copystat(path, temporary)  # access control lists too
+        os.utime(temporary)
     else:
-        draft.chmod(stat.S_IMODE(old.st_mode) & ~stat.S_IRWXG)
+        temporary.chmod(stat.S_IMODE(old.st_mode) & ~stat.S_IRWXG)
 
 
 def _as_text(cells: pd.Series) -> pd.Series:

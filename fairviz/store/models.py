@@ -62,7 +62,13 @@ class SavedModel:
     @classmethod
     def of(cls, dataset: Labelled, name: str, model: Model) -> "SavedModel":
         """Bundle a `model` with the encoding of the `dataset` that it was trained on, under a `name`."""
-        return cls(name, _knowing(model, dataset.encoding), dataset.encoding, dataset.label, dataset.positive)
+        return cls(
+            name,
+            _allowing_known_values(model, dataset.encoding),
+            dataset.encoding,
+            dataset.label,
+            dataset.positive,
+        )
 
     @_documented
     def predict(self, rows: Any, vectors: Any = None) -> pd.DataFrame:
@@ -112,7 +118,7 @@ class SavedModel:
         files.write(path, self.to_bytes())
 
 
-def _knowing(model: Model, encoding: Encoding) -> Model:
+def _allowing_known_values(model: Model, encoding: Encoding) -> Model:
     """A bin, pool or value that loading knew but no training row had gets the common threshold."""
     return model.allowing(
         {each.column: (*each.values, *filter(None, [each.other])) for each in encoding.attributes}
@@ -158,7 +164,11 @@ def load_model(path: str | Path) -> SavedModel:
         if header["version"] == 1:
             encoding = _from_version_1(encoding)
         return SavedModel(
-            header["name"], _knowing(model, encoding), encoding, header["label"], header["positive"]
+            header["name"],
+            _allowing_known_values(model, encoding),
+            encoding,
+            header["label"],
+            header["positive"],
         )
     except (SafetensorError, OSError, KeyError, TypeError, json.JSONDecodeError):
         raise InputError(

@@ -61,11 +61,10 @@ def points_csv(outcome: Outcome) -> bytes:
 
 
 def _sites(outcome: Outcome) -> Columns:
-    plan = outcome.plan
     return {
         "name": outcome.site_names,
         "site": np.arange(1, len(outcome.spots) + 1),
-        "status": np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare"], "new"),
+        "status": outcome.statuses,
         "serves": outcome.per_site(outcome.weights),
     }
 
@@ -104,10 +103,13 @@ def _site_features(outcome: Outcome) -> list[str]:
 
 
 def _features(role: str, places: np.ndarray, columns: Columns) -> list[str]:
+    """Each feature is encoded by itself: a million nested dicts at once take far more time and memory."""
     longitudes = np.where(places[:, 1] > 180, places[:, 1] - 360, places[:, 1])
     table = pd.DataFrame({"role": role} | columns)
-    lines = table.to_json(orient="records", lines=True, double_precision=15).splitlines()
+    cells = {name: column.to_numpy(object, na_value=None).tolist() for name, column in table.items()}
+    properties = (dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True))
+    encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
     return [
-        f'{{"type":"Feature","geometry":{{"type":"Point","coordinates":{json.dumps(at)}}},"properties":{line}}}'
-        for at, line in zip(np.column_stack([longitudes, places[:, 0]]).tolist(), lines, strict=True)
+        encode({"type": "Feature", "geometry": {"type": "Point", "coordinates": (x, y)}, "properties": each})
+        for x, y, each in zip(longitudes.tolist(), places[:, 0].tolist(), properties, strict=True)
     ]

@@ -22,7 +22,7 @@ PATHS = {
 def fast_paths(monkeypatch):
     """Send even tiny problems down the paths for large ones, through deep trees and two stages."""
     monkeypatch.setattr(problem, "KEPT_PAIRS", 0)
-    monkeypatch.setattr(scan, "SEEDS", 3)
+    monkeypatch.setattr(scan, "PILOT", 3)
     monkeypatch.setattr(kdtree, "LEAF", 3)
     monkeypatch.setattr(tiles, "FEW", 0)
     monkeypatch.setattr(tiles, "POINTS", 20)

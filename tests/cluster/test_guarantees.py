@@ -74,7 +74,7 @@ def test_rounding_opens_at_most_k_of_more_kept_points_and_a_neighbour_of_the_res
         problem = Problem(np.random.default_rng(seed).random((10, 2)))
         apart = problem.distances(range(10))
         opened = _round(
-            problem.space, problem.embedded, apart, np.ones(10), np.full(10, k / 10), np.zeros(10), k
+            problem.geometry, problem.embedded, apart, np.ones(10), np.full(10, k / 10), np.zeros(10), k
         )
         assert len(set(opened)) == len(opened) <= k
         assert (apart[opened].min(axis=0) <= np.sort(apart, axis=0)[1]).all()

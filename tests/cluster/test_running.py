@@ -92,7 +92,7 @@ def test_sweeps_and_large_audits_give_the_same_results_on_dask():
     from distributed import LocalCluster
 
     small, large = Problem(POINTS[:40]), Problem(POINTS)
-    large.search().shares = 3
+    large.search().n_jobs = 3
     jobs = [(3, method) for method in ("proportional", "greedy", "local", "lp")]
 
     def results():

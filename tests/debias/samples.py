@@ -1,11 +1,12 @@
 """Small seeded inputs, and slow but plain answers to check against."""
 
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 
-from fairviz.debias import Rows, Splits
+from fairviz.debias import Rows
 
 
 def gerrymandered(n=3000, d=12, seed=0):
@@ -24,7 +25,8 @@ def gerrymandered(n=3000, d=12, seed=0):
 
 
 def splits(n=3000, d=12):
-    return Splits(*(gerrymandered(n, d, seed) for seed in range(3)))
+    train, dev, test = (gerrymandered(n, d, seed) for seed in range(3))
+    return SimpleNamespace(train=train, dev=dev, test=test)
 
 
 def awkward(seed):

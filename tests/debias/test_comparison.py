@@ -8,6 +8,7 @@ from sklearn.metrics import f1_score
 
 from fairviz import InputError
 from fairviz.debias import FAMILIES, METHODS, Model, choose, compare_methods
+from fairviz.debias.compare.candidates import pareto
 from tests.debias import samples
 from tests.debias.test_estimators import degenerate
 
@@ -71,7 +72,8 @@ def test_the_frontier_is_what_nothing_beats(comparison):
         (each.dev.f1, -each.dev.avg_violation) for each in (comparison.baseline, *comparison.candidates)
     }
     unbeaten = [p for p in points if not any(q != p and q[0] >= p[0] and q[1] >= p[1] for q in points)]
-    found = [(each.dev.f1, -each.dev.avg_violation) for each in comparison.frontier(with_attributes=True)]
+    frontier = pareto([comparison.baseline, *comparison.candidates])
+    found = [(each.dev.f1, -each.dev.avg_violation) for each in frontier]
     assert found == sorted(unbeaten, reverse=True)
     assert not any(each.needs_attributes for each in comparison.frontier())
 

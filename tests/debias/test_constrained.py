@@ -17,12 +17,10 @@ def grid(request, data):
 def test_reported_slack_is_what_the_model_reaches(grid, data):
     gamma = {key: len(rows) / data.train.y[rows].sum() for key, rows in samples.members(data.train.Z).items()}
     for result in (grid.baseline, *grid.results):
-        for rows, predicted, reached in (
-            (data.train, result.train_predictions, result.train_reached),
-            (data.dev, result.dev_predictions, result.dev_reached),
-        ):
-            assert (result.model.predict(rows.X) == predicted).all()
-            gaps = samples.gaps(rows.y, predicted, rows.Z)
+        assert (result.model.predict(data.dev.X) == result.dev_predictions).all()
+        assert result.model.predict(data.train.X).mean() == result.train_audit.selection_rate
+        for rows, reached in ((data.train, result.train_reached), (data.dev, result.dev_reached)):
+            gaps = samples.gaps(rows.y, result.model.predict(rows.X), rows.Z)
             assert reached == pytest.approx(max(gamma[key] * abs(gap) for key, gap in gaps.items()))
         table = result.table
         assert (table.train_inside == (table.train_gap.abs() <= table.allowed)).all()

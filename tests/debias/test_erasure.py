@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from fairviz import INLP, LEACE
 from fairviz.debias import FAMILIES, Rows, fit_baseline, fit_leace, inlp_steps
-from fairviz.debias.training.probes import auc
+from fairviz.debias.audit.leakage import auc
 from tests.debias import samples
 
 

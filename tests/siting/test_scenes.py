@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -56,6 +58,18 @@ def test_nothing_is_measured_on_a_projection_or_beside_travel_costs(load, roads)
         header = stories.story(make_plan(places, Siting(2, "greedy"))).header
         assert header["ruler"] is None and said in header["note"]
         assert isinstance(spot_at(places, 0.1, 0.1, False, ()), int)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("spreads", [[1, 50, 1, 20], [0, 0, 0, 0]])
+def test_many_dimensions_are_drawn_along_the_widest_two(load, spreads):
+    normal = np.random.default_rng(0).normal(size=(400, 4))
+    places = replace(load(dict(zip("abcd", normal.T, strict=True))), points=normal * spreads + 7)
+    drawn, widest = projection_of(places).points, places.points[:, [1, 3]] - 7
+    if any(spreads):
+        assert all(abs(np.corrcoef(drawn[:, axis], widest[:, axis])[0, 1]) > 0.99 for axis in (0, 1))
+    else:
+        assert drawn.shape == (400, 2) and not drawn.any()
 
 
 def test_the_map_is_not_cut_at_the_180th_meridian():

@@ -35,7 +35,7 @@ from fairviz.studies.siting.planning import Siting, make_plan
 from fairviz.ui.siting import sections, sidebar, sketchpad
 from fairviz.views.siting import stories
 stories.story(make_plan(places_example("town"), Siting(6, "greedy")))
-print(*{"numba", "sklearn", "torch"} & set(sys.modules))
+print(*{"numba", "sklearn", "torch", "chardet", "clevercsv", "fairviz.data.files.readers"} & set(sys.modules))
 """
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""

@@ -1,1 +1,1 @@
-"""Measuring a plan: its rho and blocking coalition, its trips, and the complaints that fall short."""
+"""Measuring a plan: its rho and blocking coalition, its distances, and the groups too small to block it."""

@@ -1,4 +1,4 @@
-"""The audit: rho = max over candidates y of the ratio D_i / d(i, y) that an entitled set all reach."""
+"""The audit: rho is the largest factor by which an entitled group could all be nearer to one candidate."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ def worst_block(
 ) -> tuple[float, int | None]:
     """Rho and the lowest candidate that reaches it, or (`floor`, None) if nothing blocks at `floor`.
 
-    `present` is each point's distance to its center. A long audit is shared out by candidates.
+    `present` is each point's distance to its center. A long audit is split into jobs by candidate.
     """
     search = problem.search(progress)
     *few, everyone = stages(problem.sites)
@@ -24,12 +24,12 @@ def worst_block(
     for among in few:
         found = worst_among(problem, among, present, k, found)
     progress(0.0, DOING)
-    if search.shares == 1:
+    if search.n_jobs == 1:
         found = worst_among(problem, everyone, present, k, found)
     else:
         from fairviz.parallel import sweep
 
-        jobs = [(problem, among, present, k, found) for among in search.share_out(everyone)]
+        jobs = [(problem, among, present, k, found) for among in search.split_jobs(everyone)]
         results = sweep(worst_among, jobs, progress, DOING, local_jobs=1)
         found = max(results, key=lambda result: (result[0], -result[1]))
     return found[0], found[1] if found[1] >= 0 else None
@@ -38,9 +38,9 @@ def worst_block(
 def worst_among(
     problem: Problem, among: np.ndarray, present: np.ndarray, k: int, found: tuple[float, int]
 ) -> tuple[float, int]:
-    """Improve on the rho and candidate `found` (-1 for none) with some candidates.
+    """Return the worst (rho, candidate) of these candidates and `found`, whose candidate is -1 for none.
 
-    Measure the best supported, rule out those that cannot match it, and repeat.
+    It measures the candidate with most support, drops those that cannot match its rho, and repeats.
     """
     search, need = problem.search(), problem.need(k)
     rho, worst = found
@@ -69,11 +69,10 @@ def describe(
     candidate: int | None,
     sample: Sample | None = None,
 ) -> PlanAudit:
-    """Name the coalition behind a rho."""
+    """The audit for a known rho and candidate, with the points that form the coalition."""
     members = np.empty(0, np.intp)
     if candidate is not None:
-        gains = rules.ratios(present, problem.distances([candidate])[0])
-        members = np.flatnonzero((gains >= rho) & (problem.weights > 0))
+        members = np.flatnonzero(problem.gainers(present, candidate, rho))
     return PlanAudit(
         rho, candidate, members, float(problem.weights[members].sum()), problem.total_weight / k, k, sample
     )

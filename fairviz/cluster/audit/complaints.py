@@ -1,4 +1,4 @@
-"""Who would rather go elsewhere, short of blocking: the complaint map and the nearest miss."""
+"""Who would rather have another site, even when they are too few to block the plan."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +12,13 @@ from fairviz.progress import Progress, silent
 
 def coalition_at(problem: Problem, plan: Plan, candidate: int, factor: float = 1.0) -> Coalition:
     """The points that would be more than `factor` times nearer to one candidate than they are now."""
-    row = checks.rows([candidate], "candidates", problem.n_candidates)
-    gains = rules.ratios(plan.distances, problem.distances(row)[0])
+    row = int(checks.rows([candidate], "candidates", problem.n_candidates)[0])
     least = rules.beyond(checks.factor(factor, "The factor"))
-    members = np.flatnonzero((gains >= least) & (problem.weights > 0))
+    members = np.flatnonzero(problem.gainers(plan.distances, row, least))
     demand = float(problem.demand[members].sum())
     share = demand * plan.k / float(problem.demand.sum())
     blocks = demand >= problem.need(plan.k)
-    return Coalition(int(row[0]), factor, members, demand * problem.weight_unit, share, blocks)
+    return Coalition(row, factor, members, demand * problem.weight_unit, share, blocks)
 
 
 def complaint_shares(
@@ -29,7 +28,7 @@ def complaint_shares(
     candidates: ArrayLike | None = None,
     progress: Progress = silent,
 ) -> np.ndarray:
-    """For each candidate (or each of the rows given), the share of an entitlement in its `coalition_at`."""
+    """For each candidate, the weight of its `coalition_at` divided by the entitlement. 1 or more blocks."""
     factor = checks.factor(factor, "The factor")
     among = np.arange(problem.n_candidates)
     if candidates is not None:
@@ -37,8 +36,8 @@ def complaint_shares(
     limits.check_audit(problem, None, len(among))
     search, reach = problem.search(progress), rules.reach(plan.distances, rules.beyond(factor))
     counts = []
-    for done, share in enumerate(np.array_split(among, search.shares)):
-        progress(done / search.shares, "Counting complaints")
+    for done, share in enumerate(np.array_split(among, search.n_jobs)):
+        progress(done / search.n_jobs, "Counting complaints")
         counts.append(search.count(share, reach, problem.demand))
     return np.concatenate(counts) * (plan.k / problem.demand.sum())
 
@@ -46,17 +45,17 @@ def complaint_shares(
 def nearest_miss(
     problem: Problem, plan: Plan, factor: float = 1.0, progress: Progress = silent
 ) -> Coalition | None:
-    """The heaviest coalition at `factor`, or None if nobody at all would gain that much."""
+    """The heaviest group that one candidate would bring more than `factor` times nearer, or None."""
     reach = rules.reach(plan.distances, rules.beyond(checks.factor(factor, "The factor")))
     limits.check_audit(problem, None)
     search = problem.search(progress)
     *few, everyone = stages(problem.sites)
     known = max((search.count(among, reach, problem.demand).max() for among in few), default=0.0)
-    best, heaviest, bar = -1, 0.0, known * (1 - rules.MARGIN)
-    for done, among in enumerate(search.share_out(everyone)):
-        progress(done / search.shares, "Looking for the nearest miss")
-        support = search.support(among, reach, problem.demand, bar)
-        while among.size and support[top := support.argmax()] > max(rules.beyond(heaviest), bar):
+    best, heaviest, cutoff = -1, 0.0, known * (1 - rules.MARGIN)
+    for done, among in enumerate(search.split_jobs(everyone)):
+        progress(done / search.n_jobs, "Looking for the nearest miss")
+        support = search.support(among, reach, problem.demand, cutoff)
+        while among.size and support[top := support.argmax()] > max(rules.beyond(heaviest), cutoff):
             weight = search.count(among[top : top + 1], reach, problem.demand)[0]
             support[top] = 0
             if weight > heaviest:

@@ -30,7 +30,7 @@ def evaluate(
     `k` sets the entitlement and defaults to the number of centers. The audit is exact unless `sample`
     gives a number of points to draw.
     """
-    if problem.space is None:
+    if problem.geometry is None:
         sites = problem.rows_of(centers, "centers")
     else:
         sites = problem.columns.read(centers, "centers", problem.points)
@@ -96,10 +96,10 @@ def nearest(distances: Iterable[np.ndarray], count: int) -> tuple[np.ndarray, np
     return numbers.astype(np.intp) - 1, least
 
 
-def assign(space: Geometry, sites: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def assign(geometry: Geometry, sites: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each embedded point's nearest site, and the distance to it."""
     with np.errstate(over="ignore"):
-        labels, distances = nearest((space.between(site[None], points)[0] for site in sites), len(points))
+        labels, distances = nearest((geometry.between(site[None], points)[0] for site in sites), len(points))
     if labels.min() < 0:
         raise InputError("The centers lie too far from the points to measure. Check their units.")
     return labels, distances
@@ -119,18 +119,18 @@ def measure(
     indices = centers if centers.ndim == 1 else None
     if indices is not None and problem.candidates is not None:
         centers = problem.candidates[indices]
-    if problem.space is None:
+    if problem.geometry is None:
         labels, present = nearest((problem.embedded_sites[each] for each in centers), problem.n_points)
         is_fixed = np.isin(centers, problem.fixed)
     else:
         with np.errstate(over="ignore"):
-            sites = problem.space.embed(centers)
-        labels, present = assign(problem.space, sites, problem.embedded)
+            sites = problem.geometry.embed(centers)
+        labels, present = assign(problem.geometry, sites, problem.embedded)
         existing = problem.embedded_sites[list(problem.fixed)]
         is_fixed = np.array([(existing == site).all(axis=1).any() for site in sites])
 
     audit = _audit(problem, present, k, sample, delta, seed, progress)
-    unserved, cost = rules.price(present, problem.demand)
+    unserved, cost = rules.objective(present, problem.demand)
     served = (labels >= 0) & (problem.weights > 0)
     anyone = bool(served.any())
     return Plan(
@@ -161,9 +161,9 @@ def _audit(
 ) -> PlanAudit:
     if sample is None:
         return blocking.describe(problem, present, k, *blocking.worst_block(problem, present, k, progress))
-    mark = sampling.guarantee(problem, k, sample, delta)
+    guarantee = sampling.guarantee(problem, k, sample, delta)
     fresh = np.random.default_rng([checks.count(seed, "The seed", least=0), 1])  # not the solver's draw
-    drawn, counts = sampling.draw(problem, mark.size, fresh)
+    drawn, counts = sampling.draw(problem, guarantee.size, fresh)
     small = problem.subset(drawn, counts, np.arange(problem.n_candidates))
     rho, candidate = blocking.worst_block(small, present[drawn], k, progress)
-    return blocking.describe(problem, present, k, rho, candidate, mark)
+    return blocking.describe(problem, present, k, rho, candidate, guarantee)

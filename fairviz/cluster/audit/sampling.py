@@ -13,7 +13,7 @@ from fairviz.errors import InputError
 
 
 def guarantee(problem: Problem, k: int, size: int, delta: float) -> Sample:
-    """The eps that an audit on `size` fresh points earns."""
+    """The eps that holds for an audit of `size` points, drawn afresh."""
     size = checks.count(size, "The sample size")
     if not 0 < delta < 1:
         raise InputError(f"delta is a chance of failure, so it must lie between 0 and 1, not {delta!r}.")
@@ -28,7 +28,9 @@ def draw(problem: Problem, size: int, rng: np.random.Generator) -> tuple[np.ndar
     return rows[counts > 0], counts[counts > 0]
 
 
-def miniature(problem: Problem, k: int, size: int, rng: np.random.Generator) -> tuple[Problem, np.ndarray]:
+def sampled_problem(
+    problem: Problem, k: int, size: int, rng: np.random.Generator
+) -> tuple[Problem, np.ndarray]:
     """A sample to compute on, and the rows of its candidates: the sampled points, or the separate sites."""
     rows, counts = draw(problem, size, rng)
     sites = np.arange(problem.n_candidates)

@@ -17,11 +17,11 @@ from fairviz.progress import Progress, silent
 
 def expanding_approvals(problem: Problem, k: int, progress: Progress = silent) -> Solution:
     search, need = problem.search(progress), problem.need(k)
-    fee = float(problem.demand.sum()) / k
+    center_cost = float(problem.demand.sum()) / k
     budgets, never_captured = problem.demand.copy(), np.full(problem.n_points, np.inf)
     centers, balls = list(problem.fixed), Balls(search)
     for center in centers:
-        _charge(budgets, search.distances([center])[0], need, fee)
+        _charge(budgets, search.distances([center])[0], need, center_cost)
     while len(centers) < k:
         progress(len(centers) / k, f"Paying for center {len(centers) + 1} of {k}")
         need = min(
@@ -31,15 +31,15 @@ def expanding_approvals(problem: Problem, k: int, progress: Progress = silent) -
         if found is None:  # no site can be reached by enough of the budgets left
             break
         centers.append(found[1])
-        _charge(budgets, search.distances(centers[-1:])[0], need, fee)
+        _charge(budgets, search.distances(centers[-1:])[0], need, center_cost)
     added = fill_up(problem, centers, k)
     return Solution(centers + added, len(added))
 
 
-def _charge(budgets: np.ndarray, distances: np.ndarray, need: float, fee: float) -> None:
+def _charge(budgets: np.ndarray, distances: np.ndarray, need: float, center_cost: float) -> None:
     radius = rules.entitled_at(distances, budgets, need)
-    inside, rim = distances < radius, distances == radius
-    owed, held = fee - budgets[inside].sum(), budgets[rim].sum()
+    inside, boundary = distances < radius, distances == radius
+    owed, held = center_cost - budgets[inside].sum(), budgets[boundary].sum()
     budgets[inside] = 0
     if radius < np.inf:
-        budgets[rim] *= max(0.0, 1 - owed / held)
+        budgets[boundary] *= max(0.0, 1 - owed / held)

@@ -1,8 +1,8 @@
 """The least rho of any plan, by a mixed-integer program with lazy cuts.
 
-A set S that blocks at y can only be answered by a center c with d(i, c) / d(i, y) below the bar for some
-i in S. The program asks for k centers that answer every set met so far, and each plan it returns is audited
-for more. The bar is first rho = 1, then strictly better than the best plan, until no plan is left.
+A set S that blocks at candidate y stops blocking only if some center c has d(i, c) / d(i, y) below the
+cutoff for some i in S. The program asks for k centers that stop every set met so far, and each plan it
+returns is audited for more. The cutoff is first 1, then the best plan's rho, until no plan is left.
 """
 
 import time
@@ -14,7 +14,7 @@ from scipy.optimize import Bounds, LinearConstraint
 from fairviz.cluster import rules
 from fairviz.cluster.methods import highs
 from fairviz.cluster.methods.local_search.additions import fill_up
-from fairviz.cluster.methods.proportional import Audited, polish, proportional
+from fairviz.cluster.methods.proportional import Audited, lower_cost, proportional
 from fairviz.cluster.problem import Problem
 from fairviz.cluster.results import Solution
 from fairviz.errors import InputError
@@ -45,27 +45,27 @@ def minimum_rho(
 
     free = problem.unopened(problem.fixed)
     distances = problem.distances(np.arange(problem.n_candidates))
-    bar, proved = rules.beyond(1.0), True
-    cuts = _cuts(problem, distances, best, bar)
+    cutoff, proved = rules.beyond(1.0), True
+    cuts = _cuts(problem, distances, best, cutoff)
     try:
         with highs.solver(distances.size, heartbeat) as solve:
             while best.rho > 1:
-                chosen = _answer(solve, np.array(cuts) < bar, problem.fixed, free, k)
+                chosen = _hitting_set(solve, np.array(cuts) < cutoff, problem.fixed, free, k)
                 if chosen is None:
-                    if bar >= best.rho:
+                    if cutoff >= best.rho:
                         break
-                    bar = best.rho
+                    cutoff = best.rho
                     continue
                 plan = Audited.of(problem, chosen + fill_up(problem, chosen, k))
                 best = plan if plan.rho < best.rho else best
-                bar = min(bar, best.rho)
-                cuts += _cuts(problem, distances, plan, bar)
+                cutoff = min(cutoff, best.rho)
+                cuts += _cuts(problem, distances, plan, cutoff)
     except _OutOfTime:
         proved = False
-    return Solution(polish(problem, best.current.centers, best.rho, part(progress, 1, 1)), proved=proved)
+    return Solution(lower_cost(problem, best.current.centers, best.rho, part(progress, 1, 1)), proved=proved)
 
 
-def _cuts(problem: Problem, distances: np.ndarray, plan: Audited, bar: float) -> list[np.ndarray]:
+def _cuts(problem: Problem, distances: np.ndarray, plan: Audited, cutoff: float) -> list[np.ndarray]:
     """For the worst sets that block a plan: the least ratio that each candidate would leave any member."""
     present, need = plan.current.present, problem.need(len(plan.current.centers))
     factors = np.array(
@@ -73,14 +73,14 @@ def _cuts(problem: Problem, distances: np.ndarray, plan: Audited, bar: float) ->
     )
     cuts = []
     for position in np.argsort(-factors, kind="stable")[:CUTS_A_ROUND]:
-        if factors[position] >= max(bar, rules.beyond(1.0)):
+        if factors[position] >= max(cutoff, rules.beyond(1.0)):
             offered = distances[problem.sites[position]]
             members = (rules.ratios(present, offered) >= factors[position]) & (problem.demand > 0)
             cuts.append(rules.ratios(distances[:, members], offered[members]).min(axis=1))
     return cuts
 
 
-def _answer(
+def _hitting_set(
     solve: highs.Solve, answers: np.ndarray, fixed: tuple[int, ...], free: np.ndarray, k: int
 ) -> list[int] | None:
     """At most k centers, the existing sites first, with one in each row of `answers`."""

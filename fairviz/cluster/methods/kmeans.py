@@ -18,7 +18,7 @@ STARTS = 10
 
 def kmeans(problem: Problem, k: int, rng: np.random.Generator, progress: Progress) -> np.ndarray:
     """The coordinates of k centers, the existing sites first."""
-    if problem.space is None or problem.candidates is None:
+    if problem.geometry is None or problem.candidates is None:
         raise InputError("K-means needs coordinates, and a cost matrix has none. Use k-median instead.")
     free = k - len(problem.fixed)
     existing = problem.candidates[list(problem.fixed)]
@@ -46,7 +46,7 @@ def kmeans(problem: Problem, k: int, rng: np.random.Generator, progress: Progres
                 )
                 runs.append((model.inertia_, model.cluster_centers_))
     centers = min(runs, key=lambda run: run[0])[1]
-    return np.vstack([existing, problem.space.restore(centers[len(held) :])])
+    return np.vstack([existing, problem.geometry.restore(centers[len(held) :])])
 
 
 def _lloyd(

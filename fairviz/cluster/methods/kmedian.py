@@ -1,13 +1,13 @@
 """K-median: k of the candidates at the least weighted sum of distances, with no regard to fairness.
 
-Single swaps reach a local optimum. Moving a few centers at random and swapping again finds
-better ones. A large problem does that on a weighted sketch, and finishes the best outcome on every point.
+Single swaps reach a local optimum. Moving a few centers at random and swapping again finds better ones.
+A large problem does that on a weighted sample, the sketch, and finishes the best outcome on every point.
 """
 
 import numpy as np
 
 from fairviz.cluster import rules
-from fairviz.cluster.methods.local_search.additions import best_addition, no_ceilings
+from fairviz.cluster.methods.local_search.additions import best_addition, unknown_savings
 from fairviz.cluster.methods.local_search.open_centers import OpenCenters
 from fairviz.cluster.methods.local_search.swaps import descend
 from fairviz.cluster.problem import Problem
@@ -16,12 +16,12 @@ from fairviz.progress import Progress, part, silent
 SKETCH_PAIRS = 1_000_000
 SKETCH_SITES = 500
 EFFORT = 2e8
-"""Pairs times centers, summed over the tries of one search."""
+"""Pairs times centers, summed over the restarts of one search."""
 
 
 def kmedian(problem: Problem, k: int, rng: np.random.Generator, progress: Progress = silent) -> list[int]:
     problem.search(progress)
-    start = scatter(problem, list(problem.fixed), k, rng)
+    start = seed_centers(problem, list(problem.fixed), k, rng)
     sketched = sketch(OpenCenters(problem, start), rng)
     if sketched is None:
         return _lowest_rows(cheapest(_local_optima(problem, start, rng, progress)))
@@ -34,12 +34,14 @@ def kmedian(problem: Problem, k: int, rng: np.random.Generator, progress: Progre
 def _local_optima(
     problem: Problem, start: list[int], rng: np.random.Generator, progress: Progress
 ) -> list[OpenCenters]:
-    count = tries(problem, len(start))
+    count = count_restarts(problem, len(start))
     optima = [descend(OpenCenters(problem, start), progress=part(progress, 0, 1 / count))]
     for done in range(1, count):
-        shaken = shake(cheapest(optima), rng, afresh=done % 4 == 1)
+        perturbed = perturb(cheapest(optima), rng, afresh=done % 4 == 1)
         optima.append(
-            descend(OpenCenters(problem, shaken), progress=part(progress, done / count, (done + 1) / count))
+            descend(
+                OpenCenters(problem, perturbed), progress=part(progress, done / count, (done + 1) / count)
+            )
         )
     return optima
 
@@ -50,14 +52,14 @@ def _lowest_rows(current: OpenCenters) -> list[int]:
     for slot in current.movable if problem.search().matrix is not None else ():
         lower = problem.unopened(current.centers)
         found = best_addition(
-            problem, lower[lower < current.centers[slot]], current.without(slot), no_ceilings(problem)
+            problem, lower[lower < current.centers[slot]], current.without(slot), unknown_savings(problem)
         )
-        if found and not rules.cheaper(current.price, found[1]):
+        if found and not rules.cheaper(current.objective, found[1]):
             current.swap(slot, found[0])
     return current.centers
 
 
-def tries(problem: Problem, k: int) -> int:
+def count_restarts(problem: Problem, k: int) -> int:
     """How many local searches a problem can afford."""
     free = k - len(problem.fixed)
     if free < 2 or k == problem.max_k:
@@ -65,27 +67,27 @@ def tries(problem: Problem, k: int) -> int:
     return int(np.clip(EFFORT / (k * (problem.n_points * len(problem.sites) + 3e5)), 1, 8 * free))
 
 
-def cheapest(layouts: list[OpenCenters]) -> OpenCenters:
-    best = layouts[0]
-    for each in layouts[1:]:
-        if rules.cheaper(each.price, best.price):
+def cheapest(plans: list[OpenCenters]) -> OpenCenters:
+    best = plans[0]
+    for each in plans[1:]:
+        if rules.cheaper(each.objective, best.objective):
             best = each
     return best
 
 
-def distinct(layouts: list[OpenCenters]) -> list[OpenCenters]:
+def distinct(plans: list[OpenCenters]) -> list[OpenCenters]:
     """The different plans, cheapest first."""
-    return sorted({frozenset(each.centers): each for each in layouts}.values(), key=lambda each: each.price)
+    return sorted({frozenset(each.centers): each for each in plans}.values(), key=lambda each: each.objective)
 
 
-def shake(current: OpenCenters, rng: np.random.Generator, afresh: bool) -> list[int]:
+def perturb(current: OpenCenters, rng: np.random.Generator, afresh: bool) -> list[int]:
     """Move two or three centers, or all that can move."""
     moved = current.movable if afresh else rng.permutation(current.movable)[: rng.integers(2, 4)].tolist()
     kept = [center for slot, center in enumerate(current.centers) if slot not in moved]
-    return scatter(current.problem, kept, len(current.centers), rng)
+    return seed_centers(current.problem, kept, len(current.centers), rng)
 
 
-def scatter(problem: Problem, centers: list[int], k: int, rng: np.random.Generator) -> list[int]:
+def seed_centers(problem: Problem, centers: list[int], k: int, rng: np.random.Generator) -> list[int]:
     """Add centers up to k, each the free site nearest to a point drawn by weight times distance."""
     search = problem.search()
     centers, present = list(centers), search.present(centers)
@@ -117,7 +119,7 @@ def sketch(current: OpenCenters, rng: np.random.Generator) -> tuple[Problem, np.
     if costs.any():
         odds = (odds + costs / costs.sum()) / 2
     size = SKETCH_PAIRS // min(len(problem.sites), SKETCH_SITES)
-    order = problem.search().neighbourly(current.labels, current.present)
+    order = problem.search().spatial_order(current.labels, current.present)
     points = order[problem.demand[order] > 0]
     weights = problem.demand[points]
     if len(points) > size:  # evenly spaced along that order, which misses far less than independent draws
@@ -136,6 +138,6 @@ def sketch(current: OpenCenters, rng: np.random.Generator) -> tuple[Problem, np.
 
 def _nearest_sites(problem: Problem, points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     if problem.candidates is problem.points:
-        return problem.twin[points]
+        return problem.first_equal[points]
     sites = rng.permutation(problem.sites)[: 10 * SKETCH_SITES]
     return sites[problem.distances(sites, points).argmin(axis=0)]

@@ -27,13 +27,13 @@ TARGETS = (1.0, 1.25, 1.5, 2.0, 1 + 2**0.5, 4.0, 10.0, 100.0, np.inf)
 
 
 def lp_rounding(problem: Problem, k: int, target: float | None, fill: bool, progress: Progress) -> Solution:
-    space = problem.space
-    assert space is not None  # cost matrices are refused at the door
+    geometry = problem.geometry
+    assert geometry is not None  # cost matrices were refused by limits.check_method
     points = np.flatnonzero(problem.demand)
     sites = np.concatenate([np.array(problem.fixed, np.intp), problem.unopened(problem.fixed)])
     distances, weights = problem.distances(sites, points).T, problem.demand[points]
     radii = np.array([rules.entitled_at(column, weights, problem.need(k)) for column in distances.T])
-    between = space.between(problem.embedded_sites[sites], problem.embedded_sites[sites])
+    between = geometry.between(problem.embedded_sites[sites], problem.embedded_sites[sites])
 
     with highs.solver(distances.size, lambda: progress(0.3, "Solving the linear program")) as solve:
         for rho in TARGETS if target is None else (target,):
@@ -45,7 +45,7 @@ def lp_rounding(problem: Problem, k: int, target: float | None, fill: bool, prog
                 f"No plan with k = {k} reaches rho = {target:g}: the LP is infeasible. Raise the target."
             )
     mass, costs = solution
-    kept = _round(space, problem.embedded[points], distances, weights, mass, costs, k)
+    kept = _round(geometry, problem.embedded[points], distances, weights, mass, costs, k)
     centers = list(dict.fromkeys([*range(len(problem.fixed)), *distances[kept].argmin(axis=1).tolist()]))
     centers = _trim(problem, sites[centers].tolist(), k)
     added = fill_up(problem, centers, k) if fill else []
@@ -80,7 +80,7 @@ def _relax(
 
 
 def _round(
-    space: Geometry,
+    geometry: Geometry,
     points: np.ndarray,
     distances: np.ndarray,
     weights: np.ndarray,
@@ -92,7 +92,7 @@ def _round(
     kept: list[int] = []
     merged = np.zeros(len(points))
     for point in np.argsort(costs, kind="stable").tolist():
-        apart = space.between(points[point][None], points[kept])[0]
+        apart = geometry.between(points[point][None], points[kept])[0]
         if not kept or apart.min() > 4 * costs[point]:
             kept.append(point)
             merged[point] += weights[point]
@@ -103,7 +103,7 @@ def _round(
         return rows
 
     gathered = np.bincount(distances[rows].argmin(axis=0), mass, len(rows))
-    apart = space.between(points[rows], points[rows])
+    apart = geometry.between(points[rows], points[rows])
     np.fill_diagonal(apart, np.inf)
     order = np.lexsort((-merged[rows] * apart.min(axis=1), gathered < 1 - 1e-7))
     whole, halves = np.split(order, [max(0, 2 * k - len(rows))])
@@ -122,6 +122,6 @@ def _trim(problem: Problem, centers: list[int], k: int) -> list[int]:
     """Rounding ignores existing sites. Where they bring the count above k, close what is missed least."""
     while len(centers) > k:
         current = OpenCenters(problem, centers)
-        prices = [rules.price(current.without(slot), problem.demand) for slot in current.movable]
-        centers.pop(current.movable[prices.index(min(prices))])
+        objectives = [rules.objective(current.without(slot), problem.demand) for slot in current.movable]
+        centers.pop(current.movable[objectives.index(min(objectives))])
     return centers

@@ -51,11 +51,11 @@ class Balls:
                 among = among[among < best[1]]
             if len(among) > 1:
                 reach = np.minimum(present, high)
-                hopeful = self.search.shortlist(among, reach, weights * (present > low), need)
-                known = self.earliest[hopeful]
+                viable = self.search.shortlist(among, reach, weights * (present > low), need)
+                known = self.earliest[viable]
                 self.earliest[among] = high
-                self.earliest[hopeful] = known
-                among = np.sort(hopeful) if low == best[0] else hopeful
+                self.earliest[viable] = known
+                among = np.sort(viable) if low == best[0] else viable
 
             if not among.size:
                 continue

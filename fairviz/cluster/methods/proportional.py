@@ -2,7 +2,7 @@
 
 Start from k-median, and stop if nothing blocks it. Otherwise repair it by single swaps and Local Capture,
 fall back to Greedy Capture if that is better, and take the swaps that lower the cost and keep rho. Do the
-same from shaken copies of the best plan. With a metric and no existing sites, rho <= 1 + sqrt 2.
+same from perturbed copies of the best plan. With a metric and no existing sites, rho <= 1 + sqrt 2.
 """
 
 from dataclasses import dataclass
@@ -12,16 +12,16 @@ import numpy as np
 from fairviz.cluster import rules
 from fairviz.cluster.audit.blocking import worst_block
 from fairviz.cluster.methods.greedy import greedy_capture
-from fairviz.cluster.methods.kmedian import kmedian, shake, sketch, tries
+from fairviz.cluster.methods.kmedian import count_restarts, kmedian, perturb, sketch
 from fairviz.cluster.methods.local import local_capture
 from fairviz.cluster.methods.local_search.open_centers import OpenCenters
-from fairviz.cluster.methods.local_search.swaps import SWEEPS, Cap, best_swap, descend, thorough
+from fairviz.cluster.methods.local_search.swaps import SWEEPS, RhoCap, best_swap, descend, few_sites
 from fairviz.cluster.problem import Problem
 from fairviz.progress import Progress, part, silent
 
-TIGHTENINGS = 20
+FAIRER_SWAPS = 20
 FINALISTS = 3
-"""Plans from a sketch that may be settled on every point: one that is fair there can just miss here."""
+"""Plans from a sketch that may be improved on every point: one that is fair there can just miss here."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Audited:
     def or_better(self, other: "Audited") -> "Audited":
         if rules.beyond(self.rho) < other.rho or rules.beyond(other.rho) < self.rho:
             return self if self.rho < other.rho else other
-        return other if rules.cheaper(other.current.price, self.current.price) else self
+        return other if rules.cheaper(other.current.objective, self.current.objective) else self
 
 
 def proportional(
@@ -52,72 +52,72 @@ def proportional(
         best = cheap
         for outcome in _explore(start, rng, part(progress, 0.5, 0.7))[:FINALISTS]:
             finalist = Audited.of(problem, rows[outcome.current.centers].tolist())
-            if best.rho > 1 or finalist.current.price[1] < 0.98 * best.current.price[1]:
-                best = best.or_better(_settle(finalist, rng, part(progress, 0.7, 0.9)))
+            if best.rho > 1 or finalist.current.objective[1] < 0.98 * best.current.objective[1]:
+                best = best.or_better(_improve(finalist, rng, part(progress, 0.7, 0.9)))
     else:
         best = _explore(cheap, rng, part(progress, 0.5, 0.9))[0]
     if best.rho > 1 or problem.search().quick:
         greedy = Audited.of(problem, greedy_capture(problem, k, progress=part(progress, 0.9, 0.95)).centers)
         if best.rho > 1 or best.or_better(greedy) is greedy:
-            best = best.or_better(_settle(greedy, rng, part(progress, 0.95, 1), best.rho))
+            best = best.or_better(_improve(greedy, rng, part(progress, 0.95, 1), best.rho))
     return best.current.centers
 
 
 def _explore(start: Audited, rng: np.random.Generator, progress: Progress) -> list[Audited]:
-    """The different plans that settling leads to, the best first."""
+    """The different plans that `_improve` reaches from perturbed starts, the best first."""
     problem = start.current.problem
-    count = max(1, tries(problem, len(start.current.centers)) // 2)
-    best = _settle(start, rng, part(progress, 0, 1 / count))
+    count = max(1, count_restarts(problem, len(start.current.centers)) // 2)
+    best = _improve(start, rng, part(progress, 0, 1 / count))
     outcomes = {frozenset(best.current.centers): best}
     for done in range(1, count):
-        shaken = shake(best.current if done % 3 else start.current, rng, afresh=done % 4 == 1)
-        plan = _settle(
-            Audited.of(problem, shaken), rng, part(progress, done / count, (done + 1) / count), best.rho
+        perturbed = perturb(best.current if done % 3 else start.current, rng, afresh=done % 4 == 1)
+        plan = _improve(
+            Audited.of(problem, perturbed), rng, part(progress, done / count, (done + 1) / count), best.rho
         )
         best = best.or_better(outcomes.setdefault(frozenset(plan.current.centers), plan))
-    return sorted(outcomes.values(), key=lambda each: (each is not best, each.rho, each.current.price))
+    return sorted(outcomes.values(), key=lambda each: (each is not best, each.rho, each.current.objective))
 
 
-def _settle(plan: Audited, rng: np.random.Generator, progress: Progress, wanted: float = np.inf) -> Audited:
+def _improve(plan: Audited, rng: np.random.Generator, progress: Progress, wanted: float = np.inf) -> Audited:
     """Lower rho as far as it goes and then, unless it is still above `wanted`, lower the cost."""
     problem, k = plan.current.problem, len(plan.current.centers)
-    cap = Cap(problem, k, 1.0, progress)
+    cap = RhoCap(problem, k, 1.0, progress)
     quick = problem.search().quick
     if plan.rho > 1 and quick:
         plan = _one_swap(plan, cap, part(progress, 0, 0.1)) or plan
     if plan.rho > 1:
         repaired = local_capture(problem, plan.current.centers, 1.0, rng, part(progress, 0.1, 0.3), targets=1)
         plan = Audited.of(problem, repaired.centers)
-    for _ in range(TIGHTENINGS if quick else 0):
+    for _ in range(FAIRER_SWAPS if quick else 0):
         cap.rho = max(1.0, min(plan.rho, 1e300) * (1 - rules.MARGIN))
         if plan.rho == 1 or not (fairer := _one_swap(plan, cap, part(progress, 0.3, 0.3))):
             break
         plan = fairer
     if plan.rho > rules.beyond(wanted):
         return plan
-    return Audited.of(problem, polish(problem, plan.current.centers, plan.rho, part(progress, 0.3, 1)))
+    return Audited.of(problem, lower_cost(problem, plan.current.centers, plan.rho, part(progress, 0.3, 1)))
 
 
-def polish(problem: Problem, centers: list[int], rho: float, progress: Progress = silent) -> list[int]:
+def lower_cost(problem: Problem, centers: list[int], rho: float, progress: Progress = silent) -> list[int]:
     """Lower the cost by swaps that do not raise rho."""
-    cap = Cap(problem, len(centers), rho, progress) if rho < np.inf else None
+    cap = RhoCap(problem, len(centers), rho, progress) if rho < np.inf else None
     return descend(
         OpenCenters(problem, centers), cap, progress, SWEEPS if problem.search().quick else 2
     ).centers
 
 
-def _one_swap(plan: Audited, cap: Cap, progress: Progress) -> Audited | None:
+def _one_swap(plan: Audited, cap: RhoCap, progress: Progress) -> Audited | None:
     """The cheapest plan under the cap that is one swap away."""
-    current, hopes = plan.current, []
+    current, bounds = plan.current, []
     cap.blocker(current.present)
     for slot in current.movable:  # what each slot could cost at best, so that most need no audit
         progress(slot / cap.k, "Looking for a fairer swap")
         if found := best_swap(current, slot, cap, (np.inf, np.inf), audit=False):
-            hopes.append((found[1], slot))
-    best, price = None, (np.inf, np.inf)
-    for hope, slot in sorted(hopes)[: None if thorough(cap.problem) else 3]:
+            bounds.append((found[1], slot))
+    best, objective = None, (np.inf, np.inf)
+    for bound, slot in sorted(bounds)[: None if few_sites(cap.problem) else 3]:
         progress(1.0, "Looking for a fairer swap")
-        if hope < price and (found := best_swap(current, slot, cap, price)):
-            best, price = list(current.centers), found[1]
+        if bound < objective and (found := best_swap(current, slot, cap, objective)):
+            best, objective = list(current.centers), found[1]
             best[slot] = found[0]
     return None if best is None else Audited.of(cap.problem, best)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numba
 
-LOOSE = ("reassoc", "nsz", "nnan", "contract")
+FAST_MATH = ("reassoc", "nsz", "nnan", "contract")
 """Lets sums be reordered, for kernels whose results are bounds with room to spare."""
 
 

@@ -17,7 +17,7 @@ from fairviz.cluster.instance import Instance, Rows
 
 QUICK_WORK = 2e9
 """In the units of `limits.work`: a look at every candidate that takes a few hundredths of a second."""
-SEEDS = 128
+PILOT = 128
 """How many candidates are looked at before all of them."""
 BLOCK = 2**16
 """Pairs looked at in one step: small enough to stay in the processor's cache."""
@@ -28,7 +28,7 @@ class Scan:
 
     def __init__(self, problem: Instance, keep: bool = False) -> None:
         self.problem: Instance = weakref.proxy(problem)  # a cycle would delay freeing both
-        self.matrix = problem.embedded_sites if problem.space is None else None
+        self.matrix = problem.embedded_sites if problem.geometry is None else None
         if keep and self.matrix is None:
             matrix = np.empty((problem.n_candidates, problem.n_points))
             for part, block in self.blocks(np.arange(problem.n_candidates)):
@@ -36,15 +36,15 @@ class Scan:
             self.matrix = matrix
         work = 0.0 if self.matrix is not None else limits.work(problem, problem.n_points)
         self.quick = work <= QUICK_WORK  # whether every swap can afford a look at every candidate
-        self.shares = int(np.clip(work // 3e10, 1, 64))  # how many jobs such a look is worth
+        self.n_jobs = int(np.clip(work // 3e10, 1, 64))  # how many jobs such a look is worth
 
-    def neighbourly(self, labels: np.ndarray, present: np.ndarray) -> np.ndarray:
+    def spatial_order(self, labels: np.ndarray, present: np.ndarray) -> np.ndarray:
         """The points in an order that keeps like ones together, given their centers and distances."""
         return np.lexsort((present, labels))
 
-    def share_out(self, among: np.ndarray) -> list[np.ndarray]:
+    def split_jobs(self, among: np.ndarray) -> list[np.ndarray]:
         """Split the candidates into jobs."""
-        return np.array_split(among, self.shares)
+        return np.array_split(among, self.n_jobs)
 
     def distances(self, candidates: Rows, points: np.ndarray | None = None) -> np.ndarray:
         """`Instance.distances`, looked up where they are kept, in a new array."""
@@ -66,16 +66,16 @@ class Scan:
             np.minimum(nearest, block.min(axis=0), out=nearest)
         return nearest
 
-    def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, bar: float) -> np.ndarray:
-        """At least the weight of points i with d(i, y) < reach[i], for each y; tight from `bar` upward."""
+    def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, cutoff: float) -> np.ndarray:
+        """For each y, the weight of points i with d(i, y) < reach[i]; below `cutoff`, an upper bound."""
         return self._totals(among, lambda block: np.less(block, reach, out=block) @ weights)
 
     def count(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """The support itself."""
+        """The exact support of each candidate."""
         return self.support(among, reach, weights, 0.0)
 
-    def savings(self, among: np.ndarray, present: np.ndarray, bar: float) -> np.ndarray:
-        """At least the cost that each y would save; tight for the best, if that reaches `bar`."""
+    def savings(self, among: np.ndarray, present: np.ndarray, cutoff: float) -> np.ndarray:
+        """An upper bound on what each y would save. It is tight for the best, if that reaches `cutoff`."""
         demand = self.problem.demand
         costs = self._totals(among, lambda block: np.minimum(block, present, out=block) @ demand)
         return present @ demand - costs
@@ -92,9 +92,9 @@ class Scan:
 
     def shortlist(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, need: float) -> np.ndarray:
         """The candidates whose support may come to `need`, the best supported first."""
-        bar = need * (1 - rules.MARGIN)
-        support = self.support(among, reach, weights, bar)
-        kept = np.flatnonzero(support >= bar)
+        cutoff = need * (1 - rules.MARGIN)
+        support = self.support(among, reach, weights, cutoff)
+        kept = np.flatnonzero(support >= cutoff)
         return among[kept[np.argsort(-support[kept], kind="stable")]]
 
 
@@ -109,5 +109,5 @@ def in_threads(work: Callable[[slice], None], count: int, step: int) -> None:
 
 
 def stages(among: np.ndarray) -> list[np.ndarray]:
-    """A few candidates and then all, so that a good answer is known before the long look."""
-    return [among] if len(among) < 4 * SEEDS else [among[:: len(among) // SEEDS], among]
+    """A few candidates and then all, so that a good answer can prune the full search."""
+    return [among] if len(among) < 4 * PILOT else [among[:: len(among) // PILOT], among]

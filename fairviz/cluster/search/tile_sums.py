@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fairviz.cluster.search.compiling import LOOSE, compiled
+from fairviz.cluster.search.compiling import FAST_MATH, compiled
 
 
-@compiled(*LOOSE, inline=True)
+@compiled(*FAST_MATH, inline=True)
 def _term(product: np.float32, weight: np.float32, cap: np.float32, costs: bool) -> np.float32:
     zero = np.float32(0)
     if costs:
@@ -13,7 +13,7 @@ def _term(product: np.float32, weight: np.float32, cap: np.float32, costs: bool)
     return weight if product > zero else zero
 
 
-@compiled(*LOOSE, inline=True)
+@compiled(*FAST_MATH, inline=True)
 def _four(
     sites: np.ndarray, columns: np.ndarray, weights: np.ndarray, caps: np.ndarray, width: int, costs: bool
 ) -> tuple[np.float32, ...]:
@@ -34,7 +34,7 @@ def _four(
     return a, b, c, d
 
 
-@compiled(*LOOSE)
+@compiled(*FAST_MATH)
 def sums(
     sites: np.ndarray,
     columns: np.ndarray,

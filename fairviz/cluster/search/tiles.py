@@ -21,20 +21,20 @@ ROUNDING = POINTS * float(np.finfo(np.float32).eps)
 
 
 class Tiles(Scan):
-    def __init__(self, problem: Instance, space: Geometry) -> None:
+    def __init__(self, problem: Instance, geometry: Geometry) -> None:
         super().__init__(problem)
         self.origin = np.median(problem.embedded[:: max(1, problem.n_points // 255)], axis=0)
-        self.scale = 2.0 ** (40 - np.frexp(problem.span / space.unit)[1])
-        self.length = self.scale / space.unit  # of one unit of distance, in the tiles
+        self.scale = 2.0 ** (40 - np.frexp(problem.span / geometry.unit)[1])
+        self.length = self.scale / geometry.unit  # of one unit of distance, in the tiles
         self.width = -(-(len(self.origin) + 2) // 10) * 10
         self.fused = self.width <= FUSED_WIDTH and problem.n_points * problem.n_candidates >= FUSED_PAIRS
         if self.fused:  # compile now, while the progress message says so
             blank, nothing = np.zeros((4, self.width), np.float32), np.zeros(4, np.float32)
             _fused(blank, blank, nothing, nothing, False)
 
-    def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, bar: float) -> np.ndarray:
+    def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, cutoff: float) -> np.ndarray:
         if len(among) <= FEW:
-            return super().support(among, reach, weights, bar)
+            return super().support(among, reach, weights, cutoff)
         return self._sums(among, reach, weights, np.float32) * (1 + ROUNDING) + 1e-30
 
     def count(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -45,9 +45,9 @@ class Tiles(Scan):
         counts[unsure] = super().support(among[unsure], reach, weights, 0.0)
         return counts
 
-    def savings(self, among: np.ndarray, present: np.ndarray, bar: float) -> np.ndarray:
+    def savings(self, among: np.ndarray, present: np.ndarray, cutoff: float) -> np.ndarray:
         if len(among) <= FEW:
-            return super().savings(among, present, bar)
+            return super().savings(among, present, cutoff)
         costs = self._sums(among, present, self.problem.demand, np.float32, costs=True)
         return present @ self.problem.demand - costs * ((1 - ROUNDING) / self.length)
 

@@ -11,10 +11,10 @@ from fairviz.cluster.search.scan import Scan, in_threads
 
 
 class Tree(Scan):
-    def __init__(self, problem: Instance, space: Geometry) -> None:
+    def __init__(self, problem: Instance, geometry: Geometry) -> None:
         super().__init__(problem)
-        self.space = space
-        self.shares = int(np.clip(problem.n_points * problem.n_candidates // 2**35, 1, 4))
+        self.geometry = geometry
+        self.n_jobs = int(np.clip(problem.n_points * problem.n_candidates // 2**35, 1, 4))
         self.manhattan = problem.metric == "manhattan"
         self.points = kdtree.build(problem.embedded)
         own = problem.embedded_sites is problem.embedded
@@ -27,14 +27,14 @@ class Tree(Scan):
             self.support(first, zeros, problem.demand, 0.0)
             self.savings(first, zeros, 0.0)
 
-    def neighbourly(self, labels: np.ndarray, present: np.ndarray) -> np.ndarray:
+    def spatial_order(self, labels: np.ndarray, present: np.ndarray) -> np.ndarray:
         return self.points.order
 
-    def share_out(self, among: np.ndarray) -> list[np.ndarray]:
-        return super().share_out(self.sites.order[self._positions(among)]) if self.shares > 1 else [among]
+    def split_jobs(self, among: np.ndarray) -> list[np.ndarray]:
+        return super().split_jobs(self.sites.order[self._positions(among)]) if self.n_jobs > 1 else [among]
 
-    def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, bar: float) -> np.ndarray:
-        reach = self.space.line(reach.take(self.points.order))
+    def support(self, among: np.ndarray, reach: np.ndarray, weights: np.ndarray, cutoff: float) -> np.ndarray:
+        reach = self.geometry.line(reach.take(self.points.order))
         np.minimum(reach, 1e140, out=reach)
         weights = self.demand if weights is self.problem.demand else weights.take(self.points.order)
         summary = kdtree.summarise(self.points.nodes, weights, reach)
@@ -50,7 +50,7 @@ class Tree(Scan):
                 reach,
                 weights,
                 summary,
-                float(bar),
+                float(cutoff),
                 self.manhattan,
                 2 * kdtree.LEAF,
                 out[part],
@@ -59,8 +59,8 @@ class Tree(Scan):
         in_threads(count, len(positions), 4_000 + len(positions) // 32)
         return self._in_order(among, positions, out)
 
-    def savings(self, among: np.ndarray, present: np.ndarray, bar: float) -> np.ndarray:
-        present = present.take(self.points.order) / self.space.unit
+    def savings(self, among: np.ndarray, present: np.ndarray, cutoff: float) -> np.ndarray:
+        present = present.take(self.points.order) / self.geometry.unit
         weight, least, greatest, total = kdtree.summarise(self.points.nodes, self.demand, present).T
         mean = total / np.maximum(weight, 1e-300)
         moments = np.column_stack([self._moments, mean, np.maximum(greatest - mean, mean - least)])
@@ -74,11 +74,11 @@ class Tree(Scan):
             present,
             self.demand,
             moments,
-            float(bar / self.space.unit),
+            float(cutoff / self.geometry.unit),
             metric,
             out,
         )
-        return self._in_order(among, positions, out * self.space.unit)
+        return self._in_order(among, positions, out * self.geometry.unit)
 
     @cached_property
     def _moments(self) -> np.ndarray:

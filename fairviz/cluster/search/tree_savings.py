@@ -11,19 +11,19 @@ import heapq
 import numpy as np
 
 from fairviz.cluster.metrics import METRICS
-from fairviz.cluster.search.compiling import LOOSE, compiled
+from fairviz.cluster.search.compiling import FAST_MATH, compiled
 from fairviz.cluster.search.kdtree import DEPTH, KDTree
 
 EUCLID, MANHATTAN, SPHERE = map(METRICS.index, ("euclidean", "manhattan", "haversine"))
 Plane = tuple[float, float, float, float]
 
 
-@compiled(*LOOSE, inline=True)
+@compiled(*FAST_MATH, inline=True)
 def _norm(x: float, y: float, z: float, metric: int) -> float:
     return abs(x) + abs(y) + abs(z) if metric == MANHATTAN else np.sqrt(x * x + y * y + z * z)
 
 
-@compiled(*LOOSE, inline=True)
+@compiled(*FAST_MATH, inline=True)
 def _arc(chord: float) -> tuple[float, float]:
     """A convex lower bound on the arc over a chord of the unit sphere, and its slope: a cut power series."""
     square, arc, slope = chord * chord / 4, 0.0, 0.0
@@ -36,7 +36,7 @@ _SLOPES = np.cumprod([1.0, *(1 - 0.5 / np.arange(1, 24))])[::-1].copy()
 _SERIES = _SLOPES / (2 * np.arange(24)[::-1] + 1)
 
 
-@compiled(*LOOSE, inline=True)
+@compiled(*FAST_MATH, inline=True)
 def _plane(x: float, y: float, z: float, present: float, radius: float, spread: float, metric: int) -> Plane:
     """Height and gradient for a point at (x, y, z) from the box, give or take `radius`."""
     length, slope = _norm(x, y, z, metric), 1.0
@@ -52,8 +52,8 @@ def _plane(x: float, y: float, z: float, present: float, radius: float, spread: 
     return share * max(saved, swing), share * slope * x, share * slope * y, share * slope * z
 
 
-@compiled(*LOOSE, inline=True)
-def _ceiling(
+@compiled(*FAST_MATH, inline=True)
+def _upper_plane(
     points: KDTree,
     present: np.ndarray,
     weights: np.ndarray,
@@ -97,7 +97,7 @@ def _ceiling(
     return height, dx, dy, dz
 
 
-@compiled(*LOOSE, inline=True)
+@compiled(*FAST_MATH, inline=True)
 def _sum_planes(
     xs: np.ndarray,
     ys: np.ndarray,
@@ -126,18 +126,18 @@ def savings(
     present: np.ndarray,
     weights: np.ndarray,
     moments: np.ndarray,
-    bar: float,
+    cutoff: float,
     metric: int,
     out: np.ndarray,
 ) -> None:
-    """Lower `out`, for the sorted positions `among`, until only the best can be above `bar`.
+    """Lower `out`, for the sorted positions `among`, until only the best can be above `cutoff`.
 
     `moments` holds each node's centroid, weight, size, mean present distance and the spread around that.
     """
     stack, middle = np.empty(DEPTH + 2, np.intp), np.empty(3)
     xs, ys, zs = sites.axes[0], sites.axes[1], sites.axes[2]
     heap = [(-np.inf, 0, 0, len(among))]
-    while heap and -heap[0][0] >= bar:
+    while heap and -heap[0][0] >= cutoff:
         _, node, first, last = heapq.heappop(heap)
         box = sites.boxes[node]
         radius = _norm(box[3] - box[0], box[4] - box[1], box[5] - box[2], metric) / 2
@@ -150,21 +150,21 @@ def savings(
                 zs[among[first]],
                 0.0,
             )
-        height, dx, dy, dz = _ceiling(points, present, weights, moments, middle, radius, metric, stack)
+        height, dx, dy, dz = _upper_plane(points, present, weights, moments, middle, radius, metric, stack)
         child, split, left, right = sites.nodes[node, 2], first, -np.inf, -np.inf
         for i in range(first, last):
             at = among[i]
             plane = height + dx * (xs[at] - middle[0]) + dy * (ys[at] - middle[1]) + dz * (zs[at] - middle[2])
             out[i] = min(out[i], plane)
             if not child:
-                if last - first > 1 and out[i] >= bar:
+                if last - first > 1 and out[i] >= cutoff:
                     heapq.heappush(heap, (-out[i], node, i, i + 1))
             elif at < sites.nodes[child, 1]:
                 split, left = i + 1, max(left, out[i])
             else:
                 right = max(right, out[i])
         if last - first == 1:
-            bar = max(bar, height * (1 - 1e-9))
+            cutoff = max(cutoff, height * (1 - 1e-9))
         elif child:
             if first < split:
                 heapq.heappush(heap, (-left, child, first, split))

@@ -2,7 +2,7 @@
 
 A box of points is dropped when it is out of every candidate's reach, counted whole when it is within every
 candidate's, and otherwise handed down. A box of candidates is dropped when even the undecided weight cannot
-bring it to the bar. A line is a length, squared for Euclid, summed exactly as `Geometry.between` sums it.
+bring it to the cutoff. A line is a length, squared if Euclidean, summed just as `Geometry.between` sums it.
 """
 
 import numpy as np
@@ -62,7 +62,7 @@ def _count_below(positions: np.ndarray, first: int, last: int, end: int) -> int:
 
 
 @compiled(inline=True)
-def _sift_nodes(
+def _classify_nodes(
     points: KDTree,
     summary: np.ndarray,
     box: np.ndarray,
@@ -97,7 +97,7 @@ def _sift_nodes(
 
 
 @compiled(inline=True)
-def _sift_points(
+def _classify_points(
     points: KDTree,
     reach: np.ndarray,
     weights: np.ndarray,
@@ -155,12 +155,12 @@ def support(
     reach: np.ndarray,
     weights: np.ndarray,
     summary: np.ndarray,
-    bar: float,
+    cutoff: float,
     manhattan: bool,
     group: int,
     out: np.ndarray,
 ) -> None:
-    """Fill `out` for the sorted positions `among`, with a bound where it is below `bar`.
+    """Fill `out` for the sorted positions `among`, with a bound where it is below `cutoff`.
 
     Boxes of up to `group` candidates are counted point by point. `lists[depth]` holds the undecided nodes.
     """
@@ -176,10 +176,12 @@ def support(
             box = tight
             _fit_box(box, sites.axes, among[first:last])
         given, kept = lists[depth][: sizes[depth]], lists[depth + 1]
-        sizes[depth + 1], more, undecided = _sift_nodes(points, summary, box, given, kept, stack, manhattan)
+        sizes[depth + 1], more, undecided = _classify_nodes(
+            points, summary, box, given, kept, stack, manhattan
+        )
         sure += more
         count = 0
-        if sure + undecided >= bar and undecided > 0:
+        if sure + undecided >= cutoff and undecided > 0:
             if child and box[6] > 0 and sites.nodes[node, 1] - sites.nodes[node, 0] > group:
                 middle = _count_below(among, first, last, sites.nodes[child, 1])
                 if middle < last:
@@ -187,11 +189,11 @@ def support(
                 if first < middle:
                     todo.append((child, first, middle, depth + 1, sure))
                 continue
-            count, more, undecided = _sift_points(
+            count, more, undecided = _classify_points(
                 points, reach, weights, box, kept[: sizes[depth + 1]], chosen, ring, manhattan
             )
             sure += more
-        if sure + undecided < bar or not count:
+        if sure + undecided < cutoff or not count:
             for i in range(first, last):
                 out[i] = sure + undecided
             continue

@@ -17,7 +17,7 @@ def blocks(draws: int, width: int) -> Iterator[int]:
     return (min(size, draws - done) for done in range(0, draws, size))
 
 
-def bar(largest: np.ndarray) -> float:
+def critical_value(largest: np.ndarray) -> float:
     """The score that a finding must exceed, from each draw's largest score."""
     return float(np.quantile(largest, LEVEL, method="higher"))
 
@@ -36,7 +36,7 @@ def wilson(hits: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 
 def distinct_rows(matrix: sparse.csr_array, either_sign: bool = False) -> tuple[np.ndarray, np.ndarray]:
-    """One example of each distinct row, and how many there are of it. Like rows need only a count drawn."""
+    """One example of each distinct row, and how many there are of it. Resampling then draws only counts."""
     marks = matrix @ np.random.default_rng(0).uniform(1, 2, matrix.shape[1])
     _, examples, counts = np.unique(abs(marks) if either_sign else marks, True, return_counts=True)
     return examples, counts

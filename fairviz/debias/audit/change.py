@@ -1,7 +1,7 @@
 """Who gained and who lost between two sets of predictions for the same rows.
 
 If the two were interchangeable, swapping them for any person would change nothing. So each change is
-set against random swaps (McNemar's test), with one bar for all groups as in `significance`.
+set against random swaps (McNemar's test), with one critical value for all groups, as in `significance`.
 """
 
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from fairviz.debias.audit.chance import DRAWS, Z_95, bar, beyond, blocks, distinct_rows
+from fairviz.debias.audit.chance import DRAWS, Z_95, beyond, blocks, critical_value, distinct_rows
 from fairviz.debias.audit.metrics import gaps, ratio
 from fairviz.debias.groups import Groups, per_group
 
@@ -124,4 +124,4 @@ def _bands(noise: np.ndarray) -> np.ndarray:
     """Bands that hold every group's noise (a row of draws each) at once, 95 times in 100."""
     deviation = np.sqrt(np.mean(noise**2, axis=1)).round(14)
     scores = np.abs(np.nan_to_num(noise)) / np.where(deviation > 0, deviation, np.inf)[:, None]
-    return bar(scores.max(axis=0)) * deviation
+    return critical_value(scores.max(axis=0)) * deviation

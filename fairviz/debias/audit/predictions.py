@@ -23,7 +23,7 @@ from fairviz.debias.audit.significance import Chance, against_chance
 from fairviz.debias.docstrings import documented
 from fairviz.debias.groups import Family, Groups, find_groups, per_group
 from fairviz.debias.rows import as_labels, audit_inputs, same_length, same_order
-from fairviz.errors import InputError
+from fairviz.errors import InputError, check_option
 
 _COUNTED = {"tpr": "positives", "fpr": "negatives", "selection_rate": "rows"}
 
@@ -151,8 +151,7 @@ def audit_groups(
     y: np.ndarray, predicted: np.ndarray, groups: Groups, rate: Rate = "tpr", seed: int = 0
 ) -> Audit:
     """Audit boolean predictions. Find the groups once, and call this as often as they change."""
-    if rate not in RATES:
-        raise InputError(f"rate must be one of {', '.join(RATES)}, not {rate!r}.")
+    check_option("rate", rate, RATES)
     groups = groups.with_unknown
     counts = tally(y, predicted, groups)
     counted, hits = rate_counts(counts, rate)

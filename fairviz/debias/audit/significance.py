@@ -1,11 +1,11 @@
-"""Which gaps are beyond chance, by the min-p method of Westfall and Young.
+"""Which gaps are beyond chance, by the min-p permutation test of Westfall and Young.
 
-Reshuffling the predictions leaves no group treated differently. Each group scores -log of the chance
-of its gap, which is one scale for groups of every size, and the 95th percentile of a reshuffle's largest
-score is the bar. So a fair model has any finding at most one time in twenty, however many groups there
-are, and a tiny group does not raise the bar for a large one.
+Reshuffling the predictions leaves no group treated differently. Each group scores -log of the p-value of
+its gap, which is one scale for groups of every size. The critical value is the 95th percentile of a
+reshuffle's largest score. So a fair model has any finding at most one time in twenty, however many groups
+there are, and a tiny group does not make the test stricter for a large one.
 
-Each chance is first multiplied by the number of groups that name as many attributes. The few single
+Each p-value is first multiplied by the number of groups that name as many attributes. The few single
 attributes then get as large a share of that one time in twenty as their many pairs do.
 """
 
@@ -16,7 +16,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import betaln, log_ndtr, xlogy
 
-from fairviz.debias.audit.chance import DRAWS, bar, blocks
+from fairviz.debias.audit.chance import DRAWS, blocks, critical_value
 from fairviz.debias.audit.metrics import ratio
 from fairviz.debias.groups import Groups
 
@@ -41,13 +41,13 @@ def against_chance(groups: Groups, counted: np.ndarray, hit: np.ndarray, seed: i
     all_sizes = groups.count(counted)
     rated = np.flatnonzero(all_sizes)
     groups, hit, sizes = groups.select(rated).take(counted), hit[counted], all_sizes[rated]
-    test = _People(groups, hit) if groups.people_repeat else _Rows(groups, hit)
+    test = _PersonPermutations(groups, hit) if groups.people_repeat else _RowPermutations(groups, hit)
     single, known, rate, hits = groups.depths == 1, groups.is_known, hit.mean(), groups.count(hit)
-    handicap = np.log(np.bincount(groups.depths)[groups.depths])
+    depth_penalty = np.log(np.bincount(groups.depths)[groups.depths])
 
     summaries = [
         (
-            (scores - handicap[:, None]).max(axis=0),
+            (scores - depth_penalty[:, None]).max(axis=0),
             scores[single].max(axis=0, initial=0),
             np.abs(rates[known] - rate).mean(axis=0),
         )
@@ -56,12 +56,12 @@ def against_chance(groups: Groups, counted: np.ndarray, hit: np.ndarray, seed: i
     largest, largest_single, averages = map(np.concatenate, zip(*summaries, strict=True))
 
     def edge(end: np.ndarray) -> np.ndarray:
-        """The gap furthest toward `end` hits that scores no more than the bar, by bisection."""
+        """The gap furthest toward `end` hits that scores no more than the critical value, by bisection."""
         inside = np.round(rate * sizes).astype(int)
         outside = end + np.where(end > 0, 1, -1)
         while (unsettled := np.abs(outside - inside) > 1).any():
             middle = np.where(unsettled, (inside + outside) // 2, inside)
-            passes = test.score(middle) - handicap <= most
+            passes = test.score(middle) - depth_penalty <= most
             inside, outside = np.where(passes, middle, inside), np.where(passes, outside, middle)
         return inside / sizes - rate
 
@@ -70,7 +70,7 @@ def against_chance(groups: Groups, counted: np.ndarray, hit: np.ndarray, seed: i
         spread[rated] = values
         return spread
 
-    most = bar(largest)
+    most = critical_value(largest)
     least_hits, most_hits = np.maximum(sizes - (~hit).sum(), 0), np.minimum(sizes, hit.sum())
     return Chance(
         low=for_all(np.minimum(edge(0 * sizes), 0).clip(least_hits / sizes - rate)),
@@ -78,11 +78,11 @@ def against_chance(groups: Groups, counted: np.ndarray, hit: np.ndarray, seed: i
         evidence=for_all(_normal_score(hits, sizes, hit, test.gap_inflation)),
         inflation=for_all(test.rate_inflation),
         average=float(averages.mean()),
-        alone=for_all(single & (test.score(hits) > bar(largest_single))),
+        alone=for_all(single & (test.score(hits) > critical_value(largest_single))),
     )
 
 
-class _Rows:
+class _RowPermutations:
     """Independent rows. A group's hits are then hypergeometric, and the chance of its gap is the exact tail."""
 
     def __init__(self, groups: Groups, hit: np.ndarray) -> None:
@@ -112,14 +112,14 @@ class _Rows:
     def reshuffle(self, rng: np.random.Generator) -> Draws:
         for draws in blocks(DRAWS, max(self._cells.shape)):
             if self._counts.sum() > 20 * len(self._counts):  # a draw for each cell or row: the cheaper
-                dealt = rng.multivariate_hypergeometric(self._counts, self._hits, draws, method="marginals")
+                drawn = rng.multivariate_hypergeometric(self._counts, self._hits, draws, method="marginals")
             else:
-                dealt = rng.multivariate_hypergeometric(self._counts, self._hits, draws, method="count")
-            hits = self._cells @ dealt.T
+                drawn = rng.multivariate_hypergeometric(self._counts, self._hits, draws, method="count")
+            hits = self._cells @ drawn.T
             yield self.score(hits.T).T, hits / self._sizes[:, None]
 
 
-class _People:
+class _PersonPermutations:
     """Some people have several rows, which a model tends to treat alike. They are reshuffled whole.
 
     A group's number of rows then varies from draw to draw, so the tail is that of its normal score, scaled
@@ -143,13 +143,16 @@ class _People:
         self.gap_inflation = self._inflation(self._sizes, squares, held @ each, each @ each)
 
     def _inflation(self, sizes: np.ndarray, own: np.ndarray, mixed: np.ndarray, whole: float) -> np.ndarray:
-        """From sums over people of products of their rows: in x in, in x all, and all x all."""
+        """How much repeated rows inflate a gap's variance.
+
+        With g of a person's r rows in the group, `own`, `mixed` and `whole` sum g*g, g*r and r*r over people.
+        """
         share = sizes / len(self._hit)
         clustered = ratio(own - 2 * share * mixed + share**2 * whole, sizes * (1 - share))
         return np.fmax(1 + self._correlation * (clustered - 1), 0.01)
 
     def score(self, hits: np.ndarray) -> np.ndarray:
-        return _rarity(_normal_score(hits, self._sizes, self._hit, self.gap_inflation))
+        return _minus_log_p(_normal_score(hits, self._sizes, self._hit, self.gap_inflation))
 
     def reshuffle(self, rng: np.random.Generator) -> Draws:
         from scipy.stats import random_table
@@ -159,10 +162,10 @@ class _People:
         amounts, cells = np.vstack([kinds.T, kinds[:, 0] ** 2]).astype(float), self._groups.cells[:, filled]
         method = "boyett" if min(len(kinds), len(filled)) == 1 else None  # SciPy's other one miscounts then
         for draws in blocks(DRAWS, max(len(kinds) * len(filled), len(self._sizes))):
-            dealt = amounts @ random_table.rvs(of_kind, in_cell, size=draws, method=method, random_state=rng)
-            sizes, hits, squares = (cells @ dealt[:, i].T for i in range(3))
+            drawn = amounts @ random_table.rvs(of_kind, in_cell, size=draws, method=method, random_state=rng)
+            sizes, hits, squares = (cells @ drawn[:, i].T for i in range(3))
             inflation = self._inflation(sizes, squares, squares, amounts[2] @ of_kind)
-            yield _rarity(_normal_score(hits, sizes, self._hit, inflation)), hits / sizes
+            yield _minus_log_p(_normal_score(hits, sizes, self._hit, inflation)), hits / sizes
 
 
 def _normal_score(hits: np.ndarray, sizes: np.ndarray, hit: np.ndarray, inflation: np.ndarray) -> np.ndarray:
@@ -181,7 +184,7 @@ def _normal_score(hits: np.ndarray, sizes: np.ndarray, hit: np.ndarray, inflatio
     return np.sign(excess) * np.sqrt(2 * np.maximum(deviance, 0) / inflation)
 
 
-def _rarity(normal_scores: np.ndarray) -> np.ndarray:
+def _minus_log_p(normal_scores: np.ndarray) -> np.ndarray:
     return -log_ndtr(-np.abs(normal_scores)).round(4)
 
 

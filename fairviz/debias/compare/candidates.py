@@ -75,15 +75,13 @@ class Comparison:
         """An INLP method step by step, from the baseline as step 0."""
         return [self.baseline, *self.of(method, groups)]
 
-    def frontier(self, with_attributes: bool = False) -> list[Candidate]:
-        """The Pareto frontier of the models that need no attributes, or of all."""
-        return pareto(
-            [
-                each
-                for each in (self.baseline, *self.candidates)
-                if with_attributes or not each.needs_attributes
-            ]
-        )
+    @property
+    def without_attributes(self) -> list[Candidate]:
+        """The baseline and the candidates that need no attributes to predict."""
+        return [each for each in (self.baseline, *self.candidates) if not each.needs_attributes]
+
+    def frontier(self) -> list[Candidate]:
+        return pareto(self.without_attributes)
 
     def best(self, budget: float, among: Sequence[Candidate]) -> Candidate | None:
         """The lowest average violation that gives up at most `budget` of the baseline's F1, all on dev."""
@@ -93,8 +91,7 @@ class Comparison:
 
     def recommended(self, budget: float) -> Candidate:
         """The best model that needs no attributes to predict; the baseline if none is fairer."""
-        blind = [each for each in (self.baseline, *self.candidates) if not each.needs_attributes]
-        return self.best(budget, blind) or self.baseline
+        return self.best(budget, self.without_attributes) or self.baseline
 
 
 def pareto(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -32,14 +32,14 @@ def compare_methods(
     predicted = model.predict(dev.X)
     chance_average = audit_groups(dev.y, predicted, groups).chance_average
     baseline = Candidate("baseline", None, "no debiasing", model, measure(dev.y, predicted, groups), False)
-    shared = TrialInputs(
+    inputs = TrialInputs(
         train, dev, model, fit_network(train, seed, part(progress, 0, _SHARED_WORK)), inlp_steps
     )
 
     tasks = [(method, family) for method in METHODS for family in _families(method)]
     tracker = Tracker(part(progress, _SHARED_WORK, 1), [0.0] * len(tasks))
     candidates: list[Candidate] = []
-    arguments = [(shared, *each, tracker, task) for task, each in enumerate(tasks)]
+    arguments = [(inputs, *each, tracker, task) for task, each in enumerate(tasks)]
     for task, found in enumerate(sweep(_run, arguments, local_jobs=min(cpu_count(), _LOCAL_TASKS))):
         tracker.report(task, 1.0, f"Finished {METHODS[tasks[task][0]]}")
         candidates += found
@@ -56,10 +56,10 @@ def _families(method: Method) -> tuple[Family, ...]:
     return special.get(method, FAMILIES)
 
 
-def _run(shared: TrialInputs, method: Method, family: Family, tracker: Tracker, task: int) -> list[Candidate]:
+def _run(inputs: TrialInputs, method: Method, family: Family, tracker: Tracker, task: int) -> list[Candidate]:
     doing = f"Trying {METHODS[method]} on {family.upper()}"
     tracker.report(task, 0.0, doing)
     with one_thread():  # tasks fill the cores, and sums then round alike wherever a task runs
-        found = trial(shared, method, family, lambda share, _: tracker.report(task, share, doing))
+        found = trial(inputs, method, family, lambda share, _: tracker.report(task, share, doing))
     tracker.report(task, 1.0, doing)
     return found

@@ -28,7 +28,7 @@ from fairviz.progress import Progress
 
 _SLACK_SHARES = (0.8, 0.5, 0.3, 0.15, 0.05, 0.01)  # of the slack that the baseline reaches
 _CLASS_WEIGHTS = (1.0, 2.0, 3.0)
-_SPENT = 0.75  # INLP stops once dev F1 is below this share of the baseline's
+_LEAST_F1 = 0.75  # INLP stops once dev F1 is below this share of the baseline's
 
 Tried = tuple[str, Model, np.ndarray]
 """A setting in words, its model, and its predictions on dev."""
@@ -45,13 +45,13 @@ class TrialInputs:
     inlp_steps: int
 
 
-def trial(shared: TrialInputs, method: Method, family: Family, progress: Progress) -> list[Candidate]:
+def trial(inputs: TrialInputs, method: Method, family: Family, progress: Progress) -> list[Candidate]:
     """The method's candidates. Where thresholds are swept too, only those on its own frontier."""
-    y, groups = shared.dev.y, shared.dev.groups
-    tried = list(_tried(shared, groups, method, family, progress))
+    y, groups = inputs.dev.y, inputs.dev.groups
+    tried = list(_tried(inputs, groups, method, family, progress))
     figures = [measure(y, predicted, groups) for _, _, predicted in tried]
     kept = undominated(figures) if method in ("penalty", "guessed_groups") else range(len(tried))
-    before, trained_on = shared.baseline.predict(shared.dev.X), None if method == "threshold_only" else family
+    before, trained_on = inputs.baseline.predict(inputs.dev.X), None if method == "threshold_only" else family
     return [
         Candidate(method, trained_on, *tried[i][:2], figures[i], levels_down(y, before, tried[i][2], groups))
         for i in kept
@@ -59,37 +59,37 @@ def trial(shared: TrialInputs, method: Method, family: Family, progress: Progres
 
 
 def _tried(
-    shared: TrialInputs, groups: Groups, method: Method, family: Family, progress: Progress
+    inputs: TrialInputs, groups: Groups, method: Method, family: Family, progress: Progress
 ) -> Iterable[Tried]:
-    train, labels = shared.train, [f"strength {strength:g}, " for strength in STRENGTHS]
+    train, labels = inputs.train, [f"strength {strength:g}, " for strength in STRENGTHS]
     match method:
         case "inlp" | "inlp_naive" | "inlp_positives":
-            return _inlp(shared, groups, method, family, progress)
+            return _inlp(inputs, groups, method, family, progress)
         case "leace":
             model = fit_leace(train, family)
-            return [("closed form", model, model.predict(shared.dev.X))]
+            return [("closed form", model, model.predict(inputs.dev.X))]
         case "constrained" | "constrained_mlp":
             return _constrained(
-                shared, family, shared.network if method == "constrained_mlp" else None, progress
+                inputs, family, inputs.network if method == "constrained_mlp" else None, progress
             )
         case "penalty":
-            return _each_threshold(shared, labels, penalised_models(train, family, progress))
+            return _each_threshold(inputs, labels, penalised_models(train, family, progress))
         case "guessed_groups":
-            return _each_threshold(shared, labels, guessing_models(train, family, shared.network, progress))
+            return _each_threshold(inputs, labels, guessing_models(train, family, inputs.network, progress))
         case "thresholds":
-            return _group_thresholds(shared)
+            return _group_thresholds(inputs)
         case _:
-            return _each_threshold(shared, [""], [shared.baseline])
+            return _each_threshold(inputs, [""], [inputs.baseline])
 
 
 def _inlp(
-    shared: TrialInputs, groups: Groups, method: Method, family: Family, progress: Progress
+    inputs: TrialInputs, groups: Groups, method: Method, family: Family, progress: Progress
 ) -> Iterator[Tried]:
     variant: Variant = "naive" if method == "inlp_naive" else "principal"
-    train, dev = shared.train, shared.dev
-    floor = _SPENT * measure(dev.y, shared.baseline.predict(dev.X), groups).f1
+    train, dev = inputs.train, inputs.dev
+    floor = _LEAST_F1 * measure(dev.y, inputs.baseline.predict(dev.X), groups).f1
     positives = train.y if method == "inlp_positives" else None
-    run = Projector(train.X, find_groups(train.Z, family), shared.inlp_steps, variant, positives=positives)
+    run = Projector(train.X, find_groups(train.Z, family), inputs.inlp_steps, variant, positives=positives)
     for step in islice(run.steps(progress), 1, None):
         model = run.model(train.y)
         predicted = model.predict(dev.X)
@@ -99,34 +99,34 @@ def _inlp(
 
 
 def _constrained(
-    shared: TrialInputs, family: Family, network: Network | None, progress: Progress
+    inputs: TrialInputs, family: Family, network: Network | None, progress: Progress
 ) -> Iterable[Tried]:
-    y, groups = shared.train.y, find_groups(shared.train.Z, family).with_any(shared.train.y)
-    gap = gaps(groups.cells, groups.per_cell(y), groups.per_cell(y & shared.baseline.predict(shared.train.X)))
+    y, groups = inputs.train.y, find_groups(inputs.train.Z, family).with_any(inputs.train.y)
+    gap = gaps(groups.cells, groups.per_cell(y), groups.per_cell(y & inputs.baseline.predict(inputs.train.X)))
     reached = np.max(gammas(groups, y) * np.abs(gap))
     rounded = [float(f"{share * reached:.2g}") for share in _SLACK_SHARES]
     weights, slacks = zip(*product(_CLASS_WEIGHTS, rounded), strict=True)
     models = train_grid(
-        shared.train, slacks, family, network, class_weights=weights, progress=progress
+        inputs.train, slacks, family, network, class_weights=weights, progress=progress
     ).models
     settings = [
         f"slack {slack:g}, positives weighted {weight:g}"
         for slack, weight in zip(slacks, weights, strict=True)
     ]
-    return zip(settings, models, shared_scores(models, shared.dev.X) > 0, strict=True)
+    return zip(settings, models, shared_scores(models, inputs.dev.X) > 0, strict=True)
 
 
-def _each_threshold(shared: TrialInputs, labels: list[str], models: list[Model]) -> Iterator[Tried]:
+def _each_threshold(inputs: TrialInputs, labels: list[str], models: list[Model]) -> Iterator[Tried]:
     on_train, on_dev = (
-        shared_scores(models, shared.train.X[shared.train.y]),
-        shared_scores(models, shared.dev.X),
+        shared_scores(models, inputs.train.X[inputs.train.y]),
+        shared_scores(models, inputs.dev.X),
     )
     for label, model, positive_scores, scores in zip(labels, models, on_train, on_dev, strict=True):
         for threshold in np.unique(common_thresholds(positive_scores)).tolist():
             yield f"{label}threshold {threshold:.2f}", replace(model, threshold=threshold), scores > threshold
 
 
-def _group_thresholds(shared: TrialInputs) -> Iterable[Tried]:
-    models = equalised_models(shared.baseline, shared.train)
+def _group_thresholds(inputs: TrialInputs) -> Iterable[Tried]:
+    models = equalised_models(inputs.baseline, inputs.train)
     settings = [f"TPR {target:.0%} in every group" for target in TARGETS]
-    return zip(settings, models, equalised_predictions(models, shared.dev), strict=True)
+    return zip(settings, models, equalised_predictions(models, inputs.dev), strict=True)

@@ -14,7 +14,7 @@ from fairviz.debias.rows import Rows, need_both_classes
 from fairviz.debias.training.features import standardise
 from fairviz.debias.training.game import RECORDED, play
 from fairviz.debias.training.network import Network, fit_network
-from fairviz.errors import InputError
+from fairviz.errors import InputError, check_option
 from fairviz.progress import Progress, part, silent
 
 _HIDDEN_RIDGE = 0.1  # for each row; with less, 300 units meet a slack by memorising a few positives
@@ -89,8 +89,7 @@ def constrained_grid(
     progress: Progress = silent,
 ) -> Grid:
     """Train all the slacks together. Without `use_gamma`, every group's band is the slack itself."""
-    if head not in HEADS:
-        raise InputError(f"head must be one of {', '.join(HEADS)}, not {head!r}.")
+    check_option("head", head, HEADS)
     if not len(slacks) or not all(slack >= 0 for slack in slacks):
         raise InputError(f"A slack must be a number, 0 or more, but these were given: {list(slacks)}.")
     need_both_classes(train.y, "training")
@@ -119,7 +118,6 @@ def constrained_grid(
                 gamma=trained.gamma,
                 train_gaps=train_audit.gaps[train_groups.find(keys)],
                 dev_gaps=np.append(dev_audit.gaps, np.nan)[dev_groups.find(keys)],
-                train_predictions=on_train[i],
                 dev_predictions=on_dev[i],
                 train_audit=train_audit,
                 dev_audit=dev_audit,

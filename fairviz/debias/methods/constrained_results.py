@@ -29,7 +29,6 @@ class Constrained:
     gamma: np.ndarray  # from train
     train_gaps: np.ndarray
     dev_gaps: np.ndarray  # NaN where dev has none of the group's positives
-    train_predictions: np.ndarray
     dev_predictions: np.ndarray
     train_audit: Audit
     dev_audit: Audit
@@ -79,7 +78,3 @@ class Grid:
 
     baseline: Constrained
     results: tuple[Constrained, ...]
-
-    @property
-    def slacks(self) -> tuple[float, ...]:
-        return tuple(each.slack for each in self.results)

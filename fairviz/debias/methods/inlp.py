@@ -24,7 +24,7 @@ from fairviz.debias.training.explained import Signal
 from fairviz.debias.training.features import Features, Subspace, array, standardise, tensor
 from fairviz.debias.training.logistic import fit_head
 from fairviz.debias.training.probes import Leakage, Probes
-from fairviz.errors import InputError
+from fairviz.errors import InputError, check_option
 from fairviz.progress import Progress, silent
 
 _MOST_STEPS = 10  # when no number is given
@@ -48,8 +48,7 @@ class Projector:
         positives: np.ndarray | None = None,
         y: np.ndarray | None = None,
     ) -> None:
-        if variant not in VARIANTS:
-            raise InputError(f"variant must be one of {', '.join(VARIANTS)}, not {variant!r}.")
+        check_option("variant", variant, VARIANTS)
         if n_steps is not None and (not isinstance(n_steps, Integral) or n_steps < 0):
             raise InputError(f"The number of steps must be a whole number, 0 or more, not {n_steps!r}.")
         if not 0 < C < float("inf"):

@@ -5,24 +5,12 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from fairviz.debias.audit.leakage import Leak
 from fairviz.debias.audit.predictions import Audit
-from fairviz.debias.groups import Key, group_name
 from fairviz.debias.model import Model
 
 Variant = Literal["principal", "naive"]
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
-
-
-@dataclass(frozen=True)
-class Leak:
-    """How well a fresh linear probe recognises a group on dev: 0.5 is guessing, and 1 is always."""
-
-    group: Key
-    auc: float
-
-    @property
-    def name(self) -> str:
-        return group_name(self.group)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,7 @@ from fairviz.errors import InputError
 
 TARGETS = tuple(step / 100 for step in range(1, 100))
 _CUTS = 2_000  # thresholds considered
-_BORROWED = 4  # positives' worth of the overall curve added to each cell's, which steadies small cells
+_PRIOR = 4  # positives' worth of the overall curve added to each cell's, which steadies small cells
 
 
 def common_thresholds(positive_scores: np.ndarray, targets: Sequence[float] = TARGETS) -> np.ndarray:
@@ -40,7 +40,7 @@ def equalised_models(model: Model, train: Rows, targets: Sequence[float] = TARGE
     for group, own in _own_groups(groups):
         mine = scores[cell == own]
         keys.append(groups.keys[group])
-        chosen.append(_nearest((_above(mine, cuts) + _BORROWED * overall) / (len(mine) + _BORROWED), targets))
+        chosen.append(_nearest((_above(mine, cuts) + _PRIOR * overall) / (len(mine) + _PRIOR), targets))
     unused = _unused_categories(train.Z)
     return [
         replace(model, threshold=common, group_thresholds=tuple(zip(keys, each, strict=True))).allowing(

@@ -21,7 +21,7 @@ _LEVEL = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    """Centred targets, as a linear model sees them."""
+    """The sums over centred targets that a linear model of them depends on."""
 
     n: int
     products: np.ndarray  # targets x d: each target's products with the features

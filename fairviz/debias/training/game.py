@@ -27,7 +27,7 @@ from fairviz.progress import Progress
 ROUNDS = 200
 RECORDED = np.arange(0, ROUNDS + 1, 4)  # the rounds whose multipliers are kept
 FLOOR = 0.9  # of the unconstrained model's F1 and TPR on train, for an iterate that misses the slack
-COLLAPSE = 0.8  # below this share, meeting the slack does not count
+LEAST_F1 = 0.8  # below this share, meeting the slack does not count
 _SHARPNESS = 4.0
 _MOMENTUM = 0.6
 _DUAL_STEP = 1.0
@@ -53,7 +53,7 @@ class Games:
         """Among these games, the lowest-loss iterate that meets the slack, or else the nearest to it."""
         reached, share = self.reached[games], self.f1_share[games]
         sound = ~self.near_constant[games] | (np.arange(ROUNDS + 1) == 0)
-        meets = sound & (share >= COLLAPSE) & (reached <= slack)
+        meets = sound & (share >= LEAST_F1) & (reached <= slack)
         if meets.any():
             cost = np.where(meets, self.loss[games], np.inf)
         else:
@@ -132,10 +132,10 @@ def play(
         soft = torch.sigmoid(_SHARPNESS * logits.index_select(1, positives))
         errors = logits.sigmoid_().sub_(targets).mul_(row_weights)
         errors.index_add_(1, positives, soft * (soft - 1) * tensor(_SHARPNESS * pull.T).index_select(1, cell))
-        bend = (
+        extra_curvature = (
             0.1 * _SHARPNESS**2 * (np.abs(pull) * counted).sum(axis=0) / len(y)
         )  # a sigmoid bends by at most 0.1
-        curvature = row_weights.mean(1) / 4 + tensor(bend)
+        curvature = row_weights.mean(1) / 4 + tensor(extra_curvature)
         velocity = _MOMENTUM * velocity - at.gradient(weights, errors) / at.hessian(curvature[:, None])
         weights = weights + velocity
 

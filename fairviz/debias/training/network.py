@@ -3,8 +3,8 @@
 The second task leaves the layer able to tell groups apart, which is what lets an output layer
 trained afterwards treat them evenly. The layer is trained once and shared by every slack.
 
-Its units form five teams whose outputs are averaged, and each team is kept from a fifth of the rows.
-So every training row has outputs from a team that never saw it. Those show the gaps that new rows
+Its units form five subnetworks whose outputs are averaged, and each is trained without a fifth of the rows.
+So every training row has outputs from a subnetwork that never saw it. Those show the gaps that new rows
 will show, where the fitted outputs would understate them.
 """
 
@@ -22,7 +22,7 @@ from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
 UNITS = 300
-_TEAMS = 5
+_SUBNETS = 5
 _MAX_CELLS = 64  # the rarer ones are guessed as one
 _BATCH = 512
 _EPOCHS = 20
@@ -66,20 +66,25 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
     shrunk = np.maximum(features.spread / (30 * features.typical_spread), 1)
     shrunk *= np.sqrt(np.mean((features.spread / shrunk) ** 2)) or 1.0
     X, y = features.X.div_(tensor(shrunk)), tensor(train.y)
-    (n, d), outputs, team = X.shape, 1 + min(len(commonest_first), _MAX_CELLS), UNITS // _TEAMS
-    blind = indices(rng.permutation(n) % _TEAMS)  # the team that never sees each row
-    sees = tensor(1 - np.eye(_TEAMS))
+    (n, d), outputs, width = X.shape, 1 + min(len(commonest_first), _MAX_CELLS), UNITS // _SUBNETS
+    fold = indices(rng.permutation(n) % _SUBNETS)  # the subnetwork that never sees each row
+    sees = tensor(1 - np.eye(_SUBNETS))
 
-    shapes = [((UNITS, d), d), ((UNITS,), d), ((_TEAMS, outputs, team), team), ((_TEAMS, outputs, 1), team)]
+    shapes = [
+        ((UNITS, d), d),
+        ((UNITS,), d),
+        ((_SUBNETS, outputs, width), width),
+        ((_SUBNETS, outputs, 1), width),
+    ]
     parameters = [
         tensor(rng.uniform(-1, 1, shape) / fan_in**0.5).requires_grad_() for shape, fan_in in shapes
     ]
     inner, inner_bias, outer, outer_bias = parameters
 
     def forward(rows: torch.Tensor, kept_units: torch.Tensor | float) -> torch.Tensor:
-        """Indexed [team, output, row]."""
+        """Indexed [subnetwork, output, row]."""
         units = torch.addmm(inner_bias[:, None], inner, rows.T).relu() * kept_units
-        return torch.baddbmm(outer_bias, outer, units.view(_TEAMS, team, -1))
+        return torch.baddbmm(outer_bias, outer, units.view(_SUBNETS, width, -1))
 
     keep_inputs = _masks(rng, (_BLOCK, d), min(0.2, d / 1_000))  # a few columns have none to spare
     keep_units = _masks(rng, (UNITS, _BLOCK), 0.2)
@@ -94,16 +99,18 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
             X.index_select(0, rows) * keep_inputs[first : first + _BATCH],
             keep_units[:, second : second + _BATCH],
         )
-        labelling = binary_cross_entropy_with_logits(out[:, 0], y[rows].expand(_TEAMS, -1), reduction="none")
-        guessing = cross_entropy(out[:, 1:], cell[rows].expand(_TEAMS, -1), reduction="none")
+        labelling = binary_cross_entropy_with_logits(
+            out[:, 0], y[rows].expand(_SUBNETS, -1), reduction="none"
+        )
+        guessing = cross_entropy(out[:, 1:], cell[rows].expand(_SUBNETS, -1), reduction="none")
         optimiser.zero_grad()
-        ((labelling + guessing * (0.1 + 0.5 * y[rows])) * sees[:, blind[rows]]).mean().backward()
+        ((labelling + guessing * (0.1 + 0.5 * y[rows])) * sees[:, fold[rows]]).mean().backward()
         optimiser.step()
         schedule.step()
 
     held_out = [
-        array(forward(rows, 1.0)[teams, :, indices(np.arange(len(rows)))]).astype(np.float32)
-        for rows, teams in zip(X.split(_BLOCK), blind.split(_BLOCK), strict=True)
+        array(forward(rows, 1.0)[subnets, :, indices(np.arange(len(rows)))]).astype(np.float32)
+        for rows, subnets in zip(X.split(_BLOCK), fold.split(_BLOCK), strict=True)
     ]
     return Network(
         mean=features.mean,
@@ -111,7 +118,7 @@ def fit_network(train: Rows, seed: int = 0, progress: Progress = silent) -> Netw
             (array(inner) / (features.scale * shrunk)).astype(np.float32),
             array(inner_bias).astype(np.float32),
         ),
-        weights=np.hstack(list(array(outer))) / _TEAMS,
+        weights=np.hstack(list(array(outer))) / _SUBNETS,
         bias=array(outer_bias).mean(axis=0)[:, 0],
         held_out=np.concatenate(held_out),
     )

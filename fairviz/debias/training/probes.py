@@ -1,12 +1,12 @@
-"""Linear probes, one for each group against the rest, and how much they can still tell."""
+"""Linear probes, one for each group against the rest, and their leakage on dev rows."""
 
 from collections.abc import Callable
 
 import numpy as np
 import torch
 
+from fairviz.debias.audit.leakage import Leak, auc
 from fairviz.debias.groups import Groups
-from fairviz.debias.methods.inlp_results import Leak
 from fairviz.debias.training.features import Features, Subspace, array, indices, tensor
 from fairviz.debias.training.logistic import fit_logistic
 from fairviz.debias.training.torch_state import default_modes
@@ -66,13 +66,3 @@ class Leakage:
             max((leak for leak in leaks if len(leak.group) == 1), key=lambda leak: leak.auc, default=None),
             max((leak for leak in leaks if len(leak.group) > 1), key=lambda leak: leak.auc, default=None),
         )
-
-
-def auc(scores: np.ndarray, members: np.ndarray) -> float:
-    """The chance that a member outscores another row, a tie counting half.
-
-    By sorting and ranks, which is some thirty times quicker than scikit-learn's `roc_auc_score`.
-    """
-    everyone, own = np.sort(scores), np.sort(scores[members])
-    below = (np.searchsorted(everyone, own, "left").sum() + np.searchsorted(everyone, own, "right").sum()) / 2
-    return float((below - len(own) ** 2 / 2) / (len(own) * (len(everyone) - len(own))))

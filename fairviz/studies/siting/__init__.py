@@ -1,1 +1,1 @@
-"""Places and settings in; plans, comparisons and who is in a coalition out."""
+"""Studies of places: make or audit a plan, compare methods, and describe who complains. None draws."""

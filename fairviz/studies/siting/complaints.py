@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairviz import cluster
-from fairviz.cluster import SwapHistory, rules
+from fairviz.cluster import SwapHistory
 from fairviz.cluster.audit.evaluation import nearest
 from fairviz.data import Places
 from fairviz.errors import InputError
@@ -22,7 +22,7 @@ CATEGORIES = 30
 
 @dataclass(frozen=True, eq=False)
 class ComplaintMap:
-    """For each of `candidates`, the weight that would gain more than the factor there, in entitlements."""
+    """For each of `candidates`, the weight that would rather go there, divided by the entitlement."""
 
     candidates: np.ndarray
     shares: np.ndarray
@@ -102,6 +102,5 @@ def before_swaps(
     for number, swap in enumerate(history.swaps):
         if number >= first:
             labels, present = nearest((problem.distances([each])[0] for each in centers), problem.n_points)
-            gains = rules.ratios(present, problem.distances([swap.opened])[0])
-            yield list(centers), labels, (gains >= swap.rho) & (problem.weights > 0)
+            yield list(centers), labels, problem.gainers(present, swap.opened, swap.rho)
         centers[centers.index(swap.closed)] = swap.opened

@@ -8,8 +8,6 @@ from fairviz import cluster, data
 from fairviz.cluster import Coalition, Plan
 from fairviz.data import Places, Reading, Source
 from fairviz.data.files.source import digest_of
-from fairviz.data.places.same_sites import namesakes
-from fairviz.data.places.sites import known_sites, read_sites
 from fairviz.progress import Progress, part, silent
 from fairviz.studies.settings import command
 from fairviz.studies.siting.settings import METHODS, Siting
@@ -23,8 +21,8 @@ SITES_FILE = "sites.csv"
 class Outcome:
     """A plan and its strongest complaint, when only gains of more than `factor` count.
 
-    If the plan's rho is above the factor, the complaint is the audit's blocking coalition. Otherwise it is
-    the nearest miss: None when nobody would gain that much, and after a sampled audit, which seeks none.
+    If rho is above the factor, the complaint is the blocking coalition. Otherwise it is the nearest miss: the
+    largest group that would gain that much. It is None if there is no such group, or if the audit was sampled.
     """
 
     places: Places
@@ -65,6 +63,11 @@ class Outcome:
         """Empty for a center that lies on no candidate."""
         return [self.places.site_name(spot) if isinstance(spot, int) else "" for spot in self.spots]
 
+    @property
+    def statuses(self) -> list[str]:
+        """For each center: "fixed" if it had to stay open, "spare" if only added to reach k, else "new"."""
+        return np.select([self.plan.is_fixed, self.plan.is_filled], ["fixed", "spare"], "new").tolist()
+
     def per_site(self, values: np.ndarray) -> np.ndarray:
         """The sum of `values` over the points that each center serves."""
         return np.bincount(self.plan.labels + 1, values, len(self.spots) + 1)[1:]
@@ -99,7 +102,7 @@ def make_plan(places: Places, settings: Siting, progress: Progress = silent) -> 
 def audit_plan(
     places: Places, settings: Siting, spots: tuple[Spot, ...], progress: Progress = silent
 ) -> Outcome:
-    """Existing sites stay open whether or not they are listed. Give the spots as listed, and it says so."""
+    """Audit the sites that a user lists. Fixed sites that it lacks are added, and counted in `added`."""
     listed = recognise(places, spots)
     spots = with_existing(places, listed)
     settings = replace(settings, method=Siting.method)
@@ -112,12 +115,16 @@ def audit_plan(
 
 
 def with_existing(places: Places, spots: tuple[Spot, ...]) -> tuple[Spot, ...]:
-    """Each spot in its place, and then the fixed sites that none of them stands for."""
+    """The spots, followed by the fixed sites that they leave out."""
     spots = recognise(places, spots, only_fixed=True)
     return (*spots, *(row for row in places.fixed if row not in spots))
 
 
 def read_spots(source: Source, places: Places) -> tuple[Spot, ...]:
+    """The sites in a plan's file. The file readers are slow to import, and an example needs none."""
+    from fairviz.data.places.same_sites import namesakes
+    from fairviz.data.places.sites import known_sites, read_sites
+
     spots = spots_of(places, data.read_plan(source, places))
     if all(isinstance(spot, int) for spot in spots):
         return spots

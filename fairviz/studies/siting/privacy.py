@@ -30,7 +30,7 @@ def gives_away(outcome: Outcome, spot: Spot) -> bool:
 
 
 def _is_someone(places: Places, candidate: int) -> bool:
-    """By its place or, in a table of costs, by its name or a trip that costs nothing."""
+    """Whether a candidate lies on a point or, in a table of costs, shares one's name or costs it nothing."""
     if places.costs is not None:
         namesake = places.names is not None and places.site_name(candidate) in places.names
         if namesake or places.costs[:, candidate].min() == 0:

@@ -178,7 +178,7 @@ def moves(changes: Changes, each: int = 5) -> Figure:
 
 def allowed(fit: Constrained, limit: float, most: int | None = 10) -> Figure:
     """Each constrained group's gap on train and on dev, on the band that the slack allows it."""
-    table = tables.strained(fit).iloc[:most]
+    table = tables.by_slack_needed(fit).iloc[:most]
     inside, bounded = table["train_inside"].to_numpy(), np.isfinite(fit.slack)
     hover = (
         f"train gap {points(row.train_gap, True)}, dev gap {points(row.dev_gap, True)}"

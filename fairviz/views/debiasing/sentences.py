@@ -260,7 +260,7 @@ def slack_met(chosen: SlackModel) -> str:
     fit, table = chosen.fit, chosen.fit.table
     if chosen.verdict.before is None:
         return remaining(chosen.verdict)
-    unseen, tightest = table.dropna(subset="dev_gap"), tables.strained(fit).iloc[0]
+    unseen, tightest = table.dropna(subset="dev_gap"), tables.by_slack_needed(fit).iloc[0]
     positives = fit.train_audit.table["positives"].iloc[
         fit.train_audit.groups.find([fit.keys[tightest.name]])[0]
     ]

@@ -17,7 +17,7 @@ def ranked(audit: Audit, before: Audit | None = None) -> pd.DataFrame:
     """The audit's table, by evidence of harm, indexed by group number. `harm` is the gap toward the worse.
 
     The worse off come first, their findings ahead, then the favoured findings, and then the rest. Given
-    `before`, the stronger evidence of then and now counts, so that a mended group stays in view.
+    `before`, the stronger evidence of then and now counts, so that a group whose gap closed stays in view.
     """
     table, worse = audit.table, MEASURES[audit.rate].worse
     harm = np.fmax(*(worse * each.gaps for each in (audit, before or audit)))
@@ -60,7 +60,7 @@ def moved(changes: Changes) -> pd.DataFrame:
     return table.assign(verdict=verdict).iloc[np.lexsort([-size, ~(real & (change < 0)), ~real])]
 
 
-def strained(fit: Constrained) -> pd.DataFrame:
+def by_slack_needed(fit: Constrained) -> pd.DataFrame:
     """The constrained groups, those that need most slack on train first."""
     table = fit.table.assign(short=short_names(fit.keys))
     return table.iloc[np.argsort(-fit.gamma * np.abs(fit.train_gaps), kind="stable")]

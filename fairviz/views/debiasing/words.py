@@ -1,4 +1,4 @@
-"""The vocabulary of the debiasing half: terms, names of groups, and how figures are written."""
+"""The vocabulary of debiasing: terms, names of groups, and how figures are written."""
 
 import math
 import re

@@ -34,7 +34,7 @@ def projection_of(places: Places) -> Projection:
     if points is None or sites is None:
         return _diagram(places)
     if points.shape[1] > 2:
-        return _shadow(points, sites)
+        return _principal_components(points, sites)
     both = points if sites is points else np.vstack([points, sites])
     project, restore, per_unit, globe = _globe(both) if places.geographic else _plane(both)
     drawn = project(points)
@@ -98,15 +98,17 @@ def _globe(both: np.ndarray) -> tuple[Transform, Transform, float, dict[str, flo
     return project, restore, np.radians(EARTH_RADIUS_KM), {"east": east, "north": north, "squeeze": squeeze}
 
 
-def _shadow(points: np.ndarray, sites: np.ndarray) -> Projection:
-    """The two directions of greatest spread, found by subspace iteration on a few thousand points."""
+def _principal_components(points: np.ndarray, sites: np.ndarray) -> Projection:
+    """The first two principal components, fitted on a few thousand of the points."""
+    from sklearn.decomposition import PCA  # slow to import, and a map needs none
+
     few = points[:: max(1, len(points) // 5_000)]
     middle = few.mean(axis=0)
     scale = np.abs(few - middle).max() or 1.0
-    few = (few - middle) / scale
-    axes = np.random.default_rng(0).normal(size=(points.shape[1], 2))
-    for _ in range(12):
-        axes = np.linalg.qr(few.T @ (few @ axes)).Q
+    axes = np.eye(points.shape[1], 2)
+    if np.ptp(few, axis=0).any():  # points at one place have no principal components
+        pca = PCA(2, svd_solver="randomized", iterated_power=2, random_state=0)
+        axes = pca.fit((few - middle) / scale).components_.T
 
     def project(data: np.ndarray) -> np.ndarray:
         return (data @ axes - middle @ axes) / scale

@@ -1,7 +1,7 @@
 """What the canvas player is sent: a JSON header and typed arrays, in one run of bytes.
 
-A scene is a row of beats, and the player's time runs from one to the next. A site is open `from` one beat
-`until` another. A beat's `codes` give each mark 2 x (its site's slot + 1), plus 1 if it complains.
+A scene is a list of keyframes, called beats, and the player's time runs from one to the next. A site is open
+`from` one beat `until` another. A beat's `codes` give each mark 2 x (its site's slot + 1), +1 if it complains.
 """
 
 import json
@@ -53,7 +53,7 @@ class Scene:
 
 
 class SceneBuilder:
-    """A scene in the making."""
+    """Collects the sites, beats and arrays of a scene."""
 
     def __init__(self, places: Places, look: Look) -> None:
         self.places, self.look = places, look

@@ -47,7 +47,9 @@ def _fairness(outcome: Outcome) -> str:
     subject = unnamed.get(method, f"The {outcome.title} plan")
     verb = "seems, in a sample," if outcome.plan.sample else "is"
     if complaint and complaint.blocks:
-        gain = _boundless(outcome) or f"another site would cut each trip by {words.saving(outcome.plan.rho)}"
+        gain = (
+            _why_infinite(outcome) or f"another site would cut each trip by {words.saving(outcome.plan.rho)}"
+        )
         return f"{subject} {verb} unfair to {words.people(outcome.places, complaint.weight)}: {gain}."
     if outcome.plan.rho > 1:
         return (
@@ -57,7 +59,7 @@ def _fairness(outcome: Outcome) -> str:
     return f"{subject} {verb} fair: no large enough group would rather have another site."
 
 
-def _boundless(outcome: Outcome) -> str:
+def _why_infinite(outcome: Outcome) -> str:
     """Why rho is infinite, if it is."""
     if outcome.plan.rho < math.inf:
         return ""
@@ -126,7 +128,7 @@ def verdict(outcome: Outcome) -> str:
     complaint, places = outcome.complaint, outcome.places
     if complaint is None and outcome.plan.sample:
         return "The sampled audit found no blocking group. It does not look for a nearest miss."
-    nearer = "nearer" if outcome.factor == 1 else f"over {outcome.factor:g} times nearer"
+    nearer = words.nearer(outcome.factor)
     if complaint is None:
         return f"Nothing blocks this plan. Nobody at all would be {nearer} to another candidate site."
     who = words.people(places, complaint.weight)

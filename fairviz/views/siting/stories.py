@@ -22,44 +22,35 @@ FAINT_BALLS = 30
 
 def story(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> Scene:
     """How the plan came about, where the method keeps a history, and then its audit."""
-    builder, history = SceneBuilder(outcome.places, look), outcome.plan.history
-    builder.sites += _final_sites(builder, outcome)
+    builder, history = _builder(outcome, look), outcome.plan.history
     if isinstance(history, CaptureHistory):
-        _tell_capture(builder, outcome, history)
+        _add_capture(builder, outcome, history)
     elif isinstance(history, SwapHistory):
-        _tell_swaps(builder, outcome, history, progress)
-    _tell_audit(builder, outcome)
+        _add_swaps(builder, outcome, history, progress)
+    _add_audit(builder, outcome)
     return builder.finish(digest_of("story", outcome.digest))
 
 
-def still(
-    outcome: Outcome,
-    look: Look = PLAIN,
-    progress: Progress = silent,
-) -> Scene:
+def still(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> Scene:
     """The finished plan and its audit."""
-    builder = SceneBuilder(outcome.places, look)
-    builder.sites += _final_sites(builder, outcome)
-    _tell_audit(builder, outcome)
+    builder = _builder(outcome, look)
+    _add_audit(builder, outcome)
     return builder.finish(digest_of("still", outcome.digest))
 
 
 def heat(outcome: Outcome, look: Look = PLAIN, progress: Progress = silent) -> Scene:
     """The plan, with each candidate coloured by how near it is to blocking."""
-    builder, found = SceneBuilder(outcome.places, look), complaint_map(outcome, progress)
-    builder.sites += _final_sites(builder, outcome)
+    builder, found = _builder(outcome, look), complaint_map(outcome, progress)
     order = np.argsort(found.shares)
     rows, shares = found.candidates[order], found.shares[order]
     blocks = shares >= 1 - 1e-12
-    builder.arrays["heat"] = np.column_stack(
-        [builder.projection.sites[rows], np.where(blocks, 1, shares * 0.9999)]
-    )
-    builder.arrays["heat"] = builder.arrays["heat"].astype(np.float32)
+    shades = np.where(blocks, 1, shares * 0.9999)
+    builder.arrays["heat"] = np.column_stack([builder.projection.sites[rows], shades]).astype(np.float32)
     builder.extras["heatNames"] = [
         f"{outcome.places.site_name(row)}: {words.percent(share)} of enough to block"
         for row, share in zip(rows.tolist(), shares, strict=True)
     ]
-    nearer = "nearer" if outcome.factor == 1 else f"over {outcome.factor:g} times nearer"
+    nearer = words.nearer(outcome.factor)
     shown = f"{len(rows):,} candidate sites"
     if len(rows) < found.out_of:
         shown += f" drawn at random from {found.out_of:,}"
@@ -82,17 +73,18 @@ def bare(places: Places, progress: Progress = silent) -> Scene:
     return builder.finish(digest_of("bare", places.digest))
 
 
-def _final_sites(builder: SceneBuilder, outcome: Outcome) -> list[dict[str, Any]]:
-    plan = outcome.plan
-    kinds = np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare"], "new").tolist()
-    return [
+def _builder(outcome: Outcome, look: Look) -> SceneBuilder:
+    """A scene that starts with the plan's final sites."""
+    builder = SceneBuilder(outcome.places, look)
+    builder.sites += [
         builder.locate(outcome, spot)
-        | {"slot": slot, "kind": kinds[slot], "from": 0, "candidate": isinstance(spot, int)}
-        for slot, spot in enumerate(outcome.spots)
+        | {"slot": slot, "kind": kind, "from": 0, "candidate": isinstance(spot, int)}
+        for slot, (spot, kind) in enumerate(zip(outcome.spots, outcome.statuses, strict=True))
     ]
+    return builder
 
 
-def _tell_audit(builder: SceneBuilder, outcome: Outcome) -> None:
+def _add_audit(builder: SceneBuilder, outcome: Outcome) -> None:
     beat: dict[str, Any] = {
         "caption": sentences.verdict(outcome),
         "codes": builder.add_codes(outcome.plan.labels, outcome.members),
@@ -115,7 +107,7 @@ def _star(
     return builder.locate(outcome, candidate) | {"blocks": blocks, "label": label}
 
 
-def _tell_capture(builder: SceneBuilder, outcome: Outcome, history: CaptureHistory) -> None:
+def _add_capture(builder: SceneBuilder, outcome: Outcome, history: CaptureHistory) -> None:
     places, beats, digits = outcome.places, builder.beats, 2 if builder.look.private else 3
     least = words.people(places, words.claim(places, outcome.plan.audit.entitlement))
     grows = "A ball grows" if builder.projection.ruler else "A reach grows, unseen here,"
@@ -174,7 +166,7 @@ def _time_of(radius: np.ndarray, radii: np.ndarray) -> np.ndarray:
     return beat - np.divide(radii[beat] - radius, step, out=np.zeros(len(radius)), where=step > 0)
 
 
-def _tell_swaps(builder: SceneBuilder, outcome: Outcome, history: SwapHistory, progress: Progress) -> None:
+def _add_swaps(builder: SceneBuilder, outcome: Outcome, history: SwapHistory, progress: Progress) -> None:
     places, beats, swaps = outcome.places, builder.beats, history.swaps
     first = max(0, len(swaps) - max(1, SWAP_BYTES // places.n))
     caption = f"Local Capture starts from {count(len(history.start), 'site')}, any new ones picked at random."

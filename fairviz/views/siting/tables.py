@@ -83,7 +83,7 @@ def sites(outcome: Outcome) -> Listing:
         {
             "Site": np.arange(1, len(served) + 1),
             "Where": [words.site(places, spot) for spot in outcome.spots],
-            "Status": np.select([plan.is_fixed, plan.is_filled], ["fixed", "spare"], "new"),
+            "Status": outcome.statuses,
             "Serves": served,
             MEAN.name: travelled / np.where(served > 0, served, np.nan),
         }

@@ -67,6 +67,10 @@ def price(share: float) -> str:
     return "0%" if abs(share) < 5e-4 else f"{share:+,.1%}".replace("-", "−")
 
 
+def nearer(factor: float) -> str:
+    return "nearer" if factor == 1 else f"over {factor:g} times nearer"
+
+
 def shorter(factor: float) -> str:
     """What follows "would travel", for trips that all shrink by `factor` or more."""
     if factor > 2:

@@ -13,7 +13,7 @@ class OpenCenters:
         self.problem, self.centers = problem, list(centers)
         self.movable = range(len(problem.fixed), len(centers))
         self.labels, self.present, self.second = self._two_nearest(None)
-        self.price = rules.price(self.present, problem.demand)
+        self.objective = rules.objective(self.present, problem.demand)
 
     def without(self, slot: int) -> np.ndarray:
         """Each point's distance if the center in `slot` closed."""
@@ -28,7 +28,7 @@ class OpenCenters:
         self.centers[slot] = candidate
         touched = np.flatnonzero(np.minimum(old, new) <= self.second)
         self.labels[touched], self.present[touched], self.second[touched] = self._two_nearest(touched)
-        self.price = rules.price(self.present, self.problem.demand)
+        self.objective = rules.objective(self.present, self.problem.demand)
 
     def _two_nearest(self, points: np.ndarray | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         count = self.problem.n_points if points is None else len(points)

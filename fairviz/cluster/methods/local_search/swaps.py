@@ -8,22 +8,22 @@ import numpy as np
 
 from fairviz.cluster import rules
 from fairviz.cluster.audit.blocking import worst_among, worst_block
-from fairviz.cluster.methods.local_search.additions import best_addition, no_ceilings
+from fairviz.cluster.methods.local_search.additions import best_addition, unknown_savings
 from fairviz.cluster.methods.local_search.open_centers import OpenCenters
 from fairviz.cluster.problem import Problem
-from fairviz.cluster.rules import Price
+from fairviz.cluster.rules import Objective
 from fairviz.progress import Progress, part, silent
 
 SWEEPS = 30
-SETTLED = 2e-4
-"""Among many sites, the search ends when a sweep saves less than this share, or ten times it under a cap."""
-REFUSALS = 8
+MIN_SAVING = 2e-4
+"""With many sites, the search ends once a sweep saves less than this share of the cost (10x under a cap)."""
+MAX_BLOCKED = 8
 """Among many sites, a center stays put once this many of its swaps have been blocked in a row."""
 NEARBY = 48
-"""Where a look at every candidate is slow, a center may move to this many, in the middle of its points."""
+"""Where a look at every candidate is slow, a center tries only this many, near the middle of its points."""
 
 
-class Cap:
+class RhoCap:
     """A limit on rho, and the candidates that have blocked a plan so far, which are asked first."""
 
     def __init__(self, problem: Problem, k: int, rho: float, progress: Progress) -> None:
@@ -48,27 +48,27 @@ class Cap:
         members = self.problem.demand * (rules.ratios(present, offered) >= rules.beyond(self.rho))
         excess = members.sum() * (1 - rules.MARGIN) - self.problem.need(self.k)
         with np.errstate(over="ignore"):
-            content = np.nextafter(offered * (self.rho * (1 + rules.MARGIN)), np.inf)
-        return np.sort(search.shortlist(among, content, members, excess))
+            within = np.nextafter(offered * (self.rho * (1 + rules.MARGIN)), np.inf)
+        return np.sort(search.shortlist(among, within, members, excess))
 
 
-def thorough(problem: Problem) -> bool:
+def few_sites(problem: Problem) -> bool:
     """Whether the sites are few enough to follow up every swap."""
     return len(problem.sites) <= 2_500 and problem.search().quick
 
 
 def best_swap(
-    current: OpenCenters, slot: int, cap: Cap | None, to_beat: Price, audit: bool = True
-) -> tuple[int, Price] | None:
-    """The cheapest center for `slot` that beats a price and keeps to the cap."""
+    current: OpenCenters, slot: int, cap: RhoCap | None, to_beat: Objective, audit: bool = True
+) -> tuple[int, Objective] | None:
+    """The cheapest center for `slot` that beats an objective and keeps to the cap."""
     problem = current.problem
     present, among = current.without(slot), problem.unopened(current.centers)
     if not problem.search().quick:
         blockers = among[np.isin(among, cap.blockers if cap else [])]
         among = np.union1d(_nearby(current, slot, among), blockers)
-    ceilings = no_ceilings(problem)
-    for _ in range(len(among) if thorough(problem) else REFUSALS):
-        found = best_addition(problem, among, present, ceilings, to_beat)
+    max_savings = unknown_savings(problem)
+    for _ in range(len(among) if few_sites(problem) else MAX_BLOCKED):
+        found = best_addition(problem, among, present, max_savings, to_beat)
         if cap is None or found is None:
             return found
         blocker = cap.blocker(np.minimum(present, problem.search().distances([found[0]])[0]), audit)
@@ -76,29 +76,29 @@ def best_swap(
             return found
         among = among[among != found[0]]
         if to_beat[0] == 0 and present.max() < np.inf:
-            total = rules.price(present, problem.demand)[1]
-            among = among[ceilings[among] >= total * (1 - rules.MARGIN) - to_beat[1]]
+            total = rules.objective(present, problem.demand)[1]
+            among = among[max_savings[among] >= total * (1 - rules.MARGIN) - to_beat[1]]
         among = cap.answers(among, present, blocker)
     return None
 
 
 def descend(
-    current: OpenCenters, cap: Cap | None = None, progress: Progress = silent, sweeps: int = SWEEPS
+    current: OpenCenters, cap: RhoCap | None = None, progress: Progress = silent, sweeps: int = SWEEPS
 ) -> OpenCenters:
-    """Give each movable center its best swap in turn, until none lowers the price."""
-    settled = 0.0 if thorough(current.problem) else SETTLED * (10 if cap else 1)
+    """Give each movable center its best swap in turn, until none lowers the cost."""
+    min_saving = 0.0 if few_sites(current.problem) else MIN_SAVING * (10 if cap else 1)
     still = 0
     for sweep in range(sweeps):
-        before = current.price[1]
+        before = current.objective[1]
         for slot in current.movable:
             if still == len(current.movable):
                 return current
             progress(1 - 0.7 ** (sweep + slot / len(current.centers)), "Swapping centers to lower the cost")
             still += 1
-            if found := best_swap(current, slot, cap, current.price):
+            if found := best_swap(current, slot, cap, current.objective):
                 current.swap(slot, found[0])
                 still = 1
-        if settled and current.price[1] >= before * (1 - settled):
+        if min_saving and current.objective[1] >= before * (1 - min_saving):
             break
     return current
 
@@ -107,15 +107,15 @@ def _nearby(current: OpenCenters, slot: int, among: np.ndarray) -> np.ndarray:
     """The candidates nearest to the mean of a center's points, and to their geometric median."""
     problem = current.problem
     served = np.flatnonzero((current.labels == slot) & (problem.demand > 0))
-    if len(among) <= 2 * NEARBY or problem.space is None:
+    if len(among) <= 2 * NEARBY or problem.geometry is None:
         return among
     if not served.size:
         return among[:: len(among) // NEARBY]
     points, weights = problem.embedded[served], problem.demand[served]
     middles = [np.einsum("i,ij", weights / weights.sum(), points)]
     for _ in range(4):  # Weiszfeld's steps
-        lines = problem.space.between(middles[-1][None], points)[0]
+        lines = problem.geometry.between(middles[-1][None], points)[0]
         pull = weights / (lines / (lines.mean() or 1.0) + 1e-3)
         middles.append(np.einsum("i,ij", pull / pull.sum(), points))
-    lines = problem.space.between(np.array([middles[0], middles[-1]]), problem.embedded_sites)[:, among]
+    lines = problem.geometry.between(np.array([middles[0], middles[-1]]), problem.embedded_sites)[:, among]
     return among[np.unique(np.argpartition(lines, NEARBY // 2)[:, : NEARBY // 2])]
