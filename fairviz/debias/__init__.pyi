@@ -31,6 +31,7 @@ from .groups import find_groups as find_groups
 from .methods.constrained import constrained_grid as constrained_grid
 from .methods.constrained_results import SLACKS as SLACKS
 from .methods.constrained_results import Constrained as Constrained
+from .methods.constrained_results import Grid as Grid
 from .methods.constrained_results import Head as Head
 from .methods.inlp import inlp_steps as inlp_steps
 from .methods.inlp_results import InlpStep as InlpStep
