@@ -1,9 +1,7 @@
 """What the user says about how a file is read."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Self
-
-from fairviz.data.labelled.features.encoding import with_tuples
+from typing import Any
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
@@ -19,7 +17,3 @@ class Reading:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
-
-    @classmethod
-    def from_dict(cls, saved: dict[str, Any]) -> Self:
-        return cls(**with_tuples(saved))

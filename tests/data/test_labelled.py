@@ -2,6 +2,7 @@
 
 import json
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,7 +30,7 @@ def test_bookkeeping_never_becomes_a_feature():
     assert (chosen.id, chosen.split, chosen.person) == ("id", "part", "respondent")
     assert [each.column for each in chosen.attributes] == ["sex", "age"]
     assert chosen.features == ("region", "job", "salary")
-    assert LabelledChoices.from_dict(json.loads(json.dumps(chosen.to_dict()))) == chosen
+    assert msgspec.json.decode(json.dumps(chosen.to_dict()), type=LabelledChoices) == chosen
 
 
 def test_attributes_are_features_only_when_asked():

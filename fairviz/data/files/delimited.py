@@ -116,7 +116,8 @@ def _parse(
     uneven: dict[int, list[str]] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        split = dialect.rows([row.text])[0] if '"' in row.text else row.text.split(dialect.separator)
+        text = row.text
+        split = dialect.rows(io.StringIO(text, ""))[0] if '"' in text else text.split(dialect.separator)
         uneven[row.number - layout.start - 1] = split
         return "skip"
 

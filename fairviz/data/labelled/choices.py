@@ -1,10 +1,8 @@
 """What the user says about a labelled table."""
 
 from dataclasses import dataclass
-from typing import Any, Self
 
 from fairviz.data.choices import Reading
-from fairviz.data.labelled.features.encoding import with_tuples
 
 
 @dataclass(frozen=True)
@@ -99,9 +97,3 @@ class LabelledChoices(Reading):
     person: str | None = None
     missing: tuple[str, ...] = ()
     split_seed: int = 0
-
-    @classmethod
-    def from_dict(cls, saved: dict[str, Any]) -> Self:
-        if saved.get("attributes"):
-            saved = saved | {"attributes": [Attribute(**with_tuples(each)) for each in saved["attributes"]]}
-        return super().from_dict(saved)

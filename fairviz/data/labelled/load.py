@@ -14,8 +14,8 @@ from fairviz.data.labelled.choices import LabelledChoices
 from fairviz.data.labelled.features import feature_columns
 from fairviz.data.labelled.features.copies import copied
 from fairviz.data.labelled.features.encoding import Encoding, Feature, Kind
-from fairviz.data.labelled.features.matrix import build_matrix, rows_of
-from fairviz.data.labelled.features.vectors import Vectors, read_vectors
+from fairviz.data.labelled.features.matrix import fit_features, read_features, rows_of
+from fairviz.data.labelled.features.vectors import read_vectors
 from fairviz.data.labelled.prediction_columns import (
     Outputs,
     check_not_confidence,
@@ -106,7 +106,7 @@ def load_labelled(
     encoding = Encoding(
         kind, 0, (), tuple(map(Feature, columns)), chosen.text_model, chosen.id or None, missing
     )
-    X = _read_features(training, encoding, found, part(progress, 0.5, 0.95))
+    X = read_features(training, encoding, found, part(progress, 0.5, 0.95))
     kept = row_filter.kept()
     target.check_classes(y[kept], outcome, f"that can be used in {table.name}")
 
@@ -121,7 +121,7 @@ def load_labelled(
             for name, rows in zip(splits.PARTS, (train, dev, test), strict=True):
                 target.check_classes(y[kept[rows]], outcome, f"of the {len(rows):,} in the {name} split")
             if kind == "table":
-                encoding, X = _fit_features(training, encoding, kept[train], part(progress, 0.5, 0.95))
+                encoding, X = fit_features(training, encoding, kept[train], part(progress, 0.5, 0.95))
             row_filter.notes += split_notes
     except InputError as error:
         if not predictions:
@@ -180,34 +180,6 @@ def load_labelled(
         untrainable=untrainable,
         arguments=labelled_arguments(table, chosen, vectors, found),
     )
-
-
-def _read_features(
-    row_filter: RowFilter, encoding: Encoding, vectors: Vectors | None, progress: Progress
-) -> np.ndarray | None:
-    """Leave out the rows whose features cannot be read. Gives X, unless it has yet to be fitted."""
-    if encoding.kind not in ("none", "table"):
-        return build_matrix(row_filter, encoding, vectors, encoding.id_column or "", progress)
-    for each in encoding.features:
-        if feature_columns.is_numeric(row_filter.table, each.column):
-            row_filter.numbers(each.column, encoding.missing, gaps=True)
-    return None
-
-
-def _fit_features(
-    row_filter: RowFilter, encoding: Encoding, train: np.ndarray, progress: Progress
-) -> tuple[Encoding, np.ndarray]:
-    fitted = (
-        feature_columns.fit_feature(row_filter, each.column, train, encoding.missing)
-        for each in encoding.features
-    )
-    encoding, usable = replace(encoding, features=tuple(fitted)), row_filter.used.sum()
-    X = build_matrix(row_filter, encoding, None, "", progress)
-    if row_filter.used.sum() < usable or not X.shape[1]:
-        raise InputError(
-            f"The features of {row_filter.table.name} cannot be scaled: some values are absurdly far out."
-        )
-    return encoding, X
 
 
 def _spare(table: Table, chosen: LabelledChoices) -> list[str]:

@@ -63,8 +63,7 @@ def mostly_impossible(row_filter: RowFilter, points: np.ndarray, names: tuple[st
     for values, name, what, most in zip(points.T, names, AXES, (90, 360), strict=True):
         bad = np.flatnonzero((np.abs(values) > most) & row_filter.used)
         if 2 * len(bad) > row_filter.used.sum():
-            row = row_filter.table.row_numbers[bad[0]]
-            return f"{row_filter.table.name}, row {row}: {_impossible(name, what, values[bad[0]])}, as in most rows."
+            return f"{row_filter.table.where(bad[0])}: {_impossible(name, what, values[bad[0]])}, as in most rows."
     return ""
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from fairviz.data.arguments import file_and_reading, flags
-from fairviz.data.choices import Reading
 from fairviz.data.datasets import Metric, Places, Summary
 from fairviz.data.files.readers import read_table
 from fairviz.data.files.source import Source, digest_of, identities
@@ -15,7 +14,6 @@ from fairviz.data.places import coordinates, sites
 from fairviz.data.places.choices import COST_ANSWERS, OPTIONS, PlacesChoices
 from fairviz.data.places.costs.cost_sites import with_costs
 from fairviz.data.places.costs.load import read_costs
-from fairviz.data.places.same_sites import namesakes, same_sites
 from fairviz.data.places.sheets import reading_for
 from fairviz.data.tables import cells, column_hints, keys
 from fairviz.data.tables.column_hints import sounds_like
@@ -144,9 +142,9 @@ def load_places(
     if travel:
         places = with_costs(places, travel, offered, row_filter, chosen, points)
     elif offered:
-        places = _with_candidates(places, offered, row_filter.notes)
+        places = sites.with_candidates(places, offered, row_filter.notes)
     if existing:
-        places = _with_existing(places, existing, how["existing"], row_filter.notes)
+        places = sites.with_existing(places, existing, how["existing"], row_filter.notes)
     return replace(places, summary=row_filter.summary())
 
 
@@ -220,7 +218,7 @@ def _weights(row_filter: RowFilter, column: str) -> np.ndarray:
     weights = row_filter.numbers(column)
     if (negative := np.flatnonzero((weights < 0) & row_filter.used)).size:
         raise InputError(
-            f'{row_filter.table.name}, row {row_filter.table.row_numbers[negative[0]]}: the weight "{column}" is '
+            f'{row_filter.table.where(negative[0])}: the weight "{column}" is '
             f"negative ({weights[negative[0]]:g}). Give 0 or more, or empty the cell to leave the row out."
         )
     return weights
@@ -251,49 +249,3 @@ def _notes(table: Table, chosen: PlacesChoices, has_costs: bool) -> list[str]:
     elif spare:
         notes.append(f'Each row counts once. "{spare[0]}" could serve as a weight.')
     return notes
-
-
-def _site_names(table: Table, prefix: str) -> np.ndarray:
-    return keys.names_of(table, keys.name_column(table) or column_hints.id_column(table), prefix)
-
-
-def _with_candidates(places: Places, table: Table, notes: list[str]) -> Places:
-    row_filter = RowFilter(table)
-    points = sites.site_coordinates(row_filter, places)
-    if points is None:
-        raise sites.other_coordinates(table, places.columns)
-    kept = row_filter.kept()
-    sites.check_near(table, points[kept], places, each=False)
-    notes += [*row_filter.notes, f"Centers may open at the {len(kept):,} sites of {table.name}."]
-    left_out = row_filter.summary().left_out.head(20).itertuples()
-    notes += [f"Row {each.row} of {table.name} was left out: {each.reason}." for each in left_out]
-    names = _site_names(table, "candidate ")
-    dropped = table.n - len(kept)
-    return replace(places, candidates=points[kept], candidate_names=names[kept], candidates_dropped=dropped)
-
-
-def _with_existing(places: Places, source: Source, reading: Reading, notes: list[str]) -> Places:
-    """Existing sites are found among the candidates, or join them."""
-    known = sites.known_sites(places)
-    table = sites.read_sites(source, known, reading)
-    chosen = sites.sites_meant(table, places)
-    if places.costs is None and known.points is not None:
-        _, first = np.unique(chosen, axis=0, return_index=True)
-        first.sort()
-        rows = sites.same_place(chosen[first], known.points)
-        new, exact = first[rows < 0], rows[rows >= 0].tolist()
-        if new.size:  # perhaps candidates, written to fewer decimals
-            rows = same_sites(chosen[new], places, namesakes(table, places)[new], exact)
-            for at, row in zip(new[rows >= 0], rows[rows >= 0], strict=True):
-                same = (chosen == chosen[at]).all(axis=1, keepdims=True)
-                chosen = np.where(same, known.points[row], chosen)
-            new = new[rows < 0]
-        merged = np.vstack([known.points, chosen[new]])
-        if new.size:
-            old = known.names if len(known.names) else [f"row {n}" for n in places.row_numbers]
-            names = np.concatenate([old, _site_names(table, "existing ")[new]], dtype=object)
-            places = replace(places, candidates=merged, candidate_names=names)
-        chosen = sites.same_place(chosen, merged)
-    fixed = tuple(dict.fromkeys(chosen.tolist()))
-    notes.append(f"{table.name} gives {len(fixed):,} existing sites, which stay open and count toward k.")
-    return replace(places, fixed=fixed)

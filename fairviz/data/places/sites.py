@@ -12,8 +12,8 @@ from fairviz.data.files.readers import read_table
 from fairviz.data.files.source import Source
 from fairviz.data.places import coordinates, degrees
 from fairviz.data.places.coordinates import in_order, metric_for
-from fairviz.data.places.same_sites import same_sites
-from fairviz.data.tables import cells
+from fairviz.data.places.same_sites import namesakes, same_sites
+from fairviz.data.tables import cells, column_hints
 from fairviz.data.tables.column_hints import sounds_like
 from fairviz.data.tables.keys import best_key, locate, name_column, names_of
 from fairviz.data.tables.row_filter import RowFilter
@@ -94,8 +94,8 @@ def match_sites(table: Table, places: Places) -> np.ndarray:
     if table.n == count or (count and table.profile(column).kind == "text") or known.points is None:
         keys = table.texts(column or table.columns[0])
         found = locate(keys, known.names)
-        namesakes = pd.Index(known.names).duplicated(keep=False)
-        if (unclear := keys[(found >= 0) & namesakes[found]]).size:
+        shared = pd.Index(known.names).duplicated(keep=False)
+        if (unclear := keys[(found >= 0) & shared[found]]).size:
             raise InputError(
                 f"{table.name} names {cells.quoted(unclear)}, but several candidates have that name. "
                 "Give the site's coordinates, or give each candidate a name of its own."
@@ -169,3 +169,49 @@ def sites_meant(table: Table, places: Places) -> np.ndarray:
 def read_plan(source: Source, places: Places) -> np.ndarray:
     """A plan made elsewhere: its centers' coordinates, or their columns in `places.costs` if it has any."""
     return sites_meant(read_sites(source, known_sites(places), Reading()), places)
+
+
+def _site_names(table: Table, prefix: str) -> np.ndarray:
+    return names_of(table, name_column(table) or column_hints.id_column(table), prefix)
+
+
+def with_candidates(places: Places, table: Table, notes: list[str]) -> Places:
+    row_filter = RowFilter(table)
+    points = site_coordinates(row_filter, places)
+    if points is None:
+        raise other_coordinates(table, places.columns)
+    kept = row_filter.kept()
+    check_near(table, points[kept], places, each=False)
+    notes += [*row_filter.notes, f"Centers may open at the {len(kept):,} sites of {table.name}."]
+    left_out = row_filter.summary().left_out.head(20).itertuples()
+    notes += [f"Row {each.row} of {table.name} was left out: {each.reason}." for each in left_out]
+    names = _site_names(table, "candidate ")
+    dropped = table.n - len(kept)
+    return replace(places, candidates=points[kept], candidate_names=names[kept], candidates_dropped=dropped)
+
+
+def with_existing(places: Places, source: Source, reading: Reading, notes: list[str]) -> Places:
+    """Existing sites are found among the candidates, or join them."""
+    known = known_sites(places)
+    table = read_sites(source, known, reading)
+    chosen = sites_meant(table, places)
+    if places.costs is None and known.points is not None:
+        _, first = np.unique(chosen, axis=0, return_index=True)
+        first.sort()
+        rows = same_place(chosen[first], known.points)
+        new, exact = first[rows < 0], rows[rows >= 0].tolist()
+        if new.size:  # perhaps candidates, written to fewer decimals
+            rows = same_sites(chosen[new], places, namesakes(table, places)[new], exact)
+            for at, row in zip(new[rows >= 0], rows[rows >= 0], strict=True):
+                same = (chosen == chosen[at]).all(axis=1, keepdims=True)
+                chosen = np.where(same, known.points[row], chosen)
+            new = new[rows < 0]
+        merged = np.vstack([known.points, chosen[new]])
+        if new.size:
+            old = known.names if len(known.names) else [f"row {n}" for n in places.row_numbers]
+            names = np.concatenate([old, _site_names(table, "existing ")[new]], dtype=object)
+            places = replace(places, candidates=merged, candidate_names=names)
+        chosen = same_place(chosen, merged)
+    fixed = tuple(dict.fromkeys(chosen.tolist()))
+    notes.append(f"{table.name} gives {len(fixed):,} existing sites, which stay open and count toward k.")
+    return replace(places, fixed=fixed)

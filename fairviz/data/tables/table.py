@@ -83,6 +83,9 @@ class Table:
         items[[i for i, reason in self.faults.items() if reason in (footers.SUMMARY, footers.NOTE)]] = False
         return items
 
+    def where(self, position: int) -> str:
+        return f"{self.name}, row {self.row_numbers[position]}"
+
     def lookup(self, name: str) -> str | None:
         """The column that `name` means, whatever its letter case and spacing."""
         if self.data.schema.get_field_index(name) >= 0:
@@ -156,7 +159,7 @@ class Table:
             return numerals.parse(self.single(name), self.decimal, lambda: self._marks, small)
         except numerals.Ambiguous as doubt:
             raise Question(
-                f'{self.name}, row {self.row_numbers[doubt.position]}, column "{name}": '
+                f'{self.where(doubt.position)}, column "{name}": '
                 f'"{self.texts(name)[doubt.position]}" could be a decimal or a number of thousands.',
                 answer("The decimal mark is a point, as in 1,234.5", decimal="point"),
                 answer("The decimal mark is a comma, as in 1.234,5", decimal="comma"),

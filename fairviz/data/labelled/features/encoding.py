@@ -57,13 +57,13 @@ class Encoding:
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         try:
-            attributes = tuple(Grouping(**with_tuples(each)) for each in saved["attributes"])
-            features = tuple(Feature(**with_tuples(each)) for each in saved["features"])
-            return cls(**with_tuples({**saved, "attributes": attributes, "features": features}))
+            attributes = tuple(Grouping(**_with_tuples(each)) for each in saved["attributes"])
+            features = tuple(Feature(**_with_tuples(each)) for each in saved["features"])
+            return cls(**_with_tuples({**saved, "attributes": attributes, "features": features}))
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError(f"The saved encoding is damaged ({error}). Save the model again.") from None
 
 
-def with_tuples(saved: dict[str, Any]) -> dict[str, Any]:
+def _with_tuples(saved: dict[str, Any]) -> dict[str, Any]:
     """Undo JSON's turning of tuples into lists."""
     return {key: tuple(value) if isinstance(value, list) else value for key, value in saved.items()}

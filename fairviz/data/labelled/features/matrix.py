@@ -145,3 +145,31 @@ def _table_of(vectors: Vectors) -> Table:
     numbers = np.arange(1, len(vectors.X) + 1)
     columns = {"row": numbers} if vectors.ids is None else {"id": vectors.ids}
     return Table(vectors.name, pa.table(columns), numbers)
+
+
+def read_features(
+    row_filter: RowFilter, encoding: Encoding, vectors: Vectors | None, progress: Progress
+) -> np.ndarray | None:
+    """Leave out the rows whose features cannot be read. Gives X, unless it has yet to be fitted."""
+    if encoding.kind not in ("none", "table"):
+        return build_matrix(row_filter, encoding, vectors, encoding.id_column or "", progress)
+    for each in encoding.features:
+        if feature_columns.is_numeric(row_filter.table, each.column):
+            row_filter.numbers(each.column, encoding.missing, gaps=True)
+    return None
+
+
+def fit_features(
+    row_filter: RowFilter, encoding: Encoding, train: np.ndarray, progress: Progress
+) -> tuple[Encoding, np.ndarray]:
+    fitted = (
+        feature_columns.fit_feature(row_filter, each.column, train, encoding.missing)
+        for each in encoding.features
+    )
+    encoding, usable = replace(encoding, features=tuple(fitted)), row_filter.used.sum()
+    X = build_matrix(row_filter, encoding, None, "", progress)
+    if row_filter.used.sum() < usable or not X.shape[1]:
+        raise InputError(
+            f"The features of {row_filter.table.name} cannot be scaled: some values are absurdly far out."
+        )
+    return encoding, X

@@ -70,9 +70,7 @@ def _long(table: Table, row_filter: RowFilter, chosen: PlacesChoices, columns: t
     named, starts = table.categories(site), table.categories(point)
     for column, values in ((site, named), (point, starts)):
         if values.isna().any():
-            raise InputError(
-                f'{table.name}, row {table.row_numbers[values.isna().argmax()]}: "{column}" is empty.'
-            )
+            raise InputError(f'{table.where(values.isna().argmax())}: "{column}" is empty.')
     (site_of, sites), (point_of, points) = _numbered(named), _numbered(starts)
     values = table.numbers(cost)
     if (unread := np.flatnonzero(~(values >= 0))).size:
@@ -83,7 +81,7 @@ def _long(table: Table, row_filter: RowFilter, chosen: PlacesChoices, columns: t
     matrix[point_of, site_of] = values
     if (clash := np.flatnonzero(matrix[point_of, site_of] != values)).size:
         raise InputError(
-            f'{table.name}, row {table.row_numbers[clash[0]]}: "{points[point_of[clash[0]]]}" to '
+            f'{table.where(clash[0])}: "{points[point_of[clash[0]]]}" to '
             f'"{sites[site_of[clash[0]]]}" is listed again with another cost. Keep one.'
         )
     row_filter.note(f'Travel costs are "{cost}" in {table.name}, from each "{point}" to each "{site}".')

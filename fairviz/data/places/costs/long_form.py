@@ -41,14 +41,8 @@ def list_columns(table: Table, points: Table) -> tuple[str, ...]:
     def as_site(name: str) -> tuple[bool, bool, bool, bool, int]:
         pairs = pd.unique(coded[point][0] * len(distinct[name]) + coded[name][0])
         repeats = len(distinct[name]) < table.n
-        named = sounds_like(name, *SITE) and repeats
-        return (
-            named,
-            named or len(pairs) > 0.9 * table.n,
-            repeats,
-            kinds[name] == "text",
-            -len(distinct[name]),
-        )
+        named, text = sounds_like(name, *SITE) and repeats, kinds[name] == "text"
+        return named, named or len(pairs) > 0.9 * table.n, repeats, text, -len(distinct[name])
 
     first = table.columns[0]
     one_row_each = matched.get(first) == table.n == points.n and first != "column 1"

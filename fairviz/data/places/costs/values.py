@@ -26,8 +26,7 @@ def check_cells(table: Table, column: str, rows: np.ndarray, unreachable: tuple[
     wrong = next((each for each in pd.unique(text) if cells.key(each) not in allowed), None)
     if wrong is None:
         return
-    row = table.row_numbers[rows[(text == wrong).argmax()]]
-    cell = f'{table.name}, row {row}, column "{column}": "{wrong[:60]}"'
+    cell = f'{table.where(rows[(text == wrong).argmax()])}, column "{column}": "{wrong[:60]}"'
     if re.match(SPREADSHEET_ERROR, wrong) and cells.key(wrong) not in NOT_FOUND:
         raise InputError(f"{cell} is a spreadsheet's error, not a cost. Mend the formula and save it again.")
     cause = f"{cell} is no cost. Give a number of 0 or more, or leave it empty for unreachable."
