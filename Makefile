@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NODE_BIN := node_modules/.bin
 
-.PHONY: run test lint bench browser
+.PHONY: run test lint lint-js bench browser
 
 run: .venv/installed
 	$(BIN)/fairviz $(ARGS)
@@ -9,11 +10,20 @@ run: .venv/installed
 test: .venv/installed-dev browser
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The canvas scripts share one scope, so unused and undeclared names show only when they are joined.
+lint-js: node_modules/installed
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc
+	mkdir -p .lint_cache
+	(cat fairviz/views/siting/canvas/*.js; echo 'export default mount;') > .lint_cache/canvas.js
+	$(NODE_BIN)/biome lint --error-on-warnings --vcs-enabled=false .lint_cache/canvas.js \
+		--only=noUnusedVariables --only=noUndeclaredVariables --only=noRedeclare
 
 bench: .venv/installed-dev browser
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -25,6 +35,14 @@ bench: .venv/installed-dev browser
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+node_modules/installed: package.json
+	@if command -v npm >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; then \
+		apt-get update -qq && apt-get install -y -qq --no-install-recommends nodejs npm; \
+	else echo "Checking the JavaScript needs Node.js 18 or later, with npm. Install it and try again." >&2; exit 1; fi
+	npm install --no-package-lock --ignore-scripts --no-audit --no-fund
 	touch $@
 
 browser: .venv/installed-dev

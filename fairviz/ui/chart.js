@@ -9,54 +9,65 @@ const loading = new Promise(function load(resolve) {
   document.head.append(script);
 });
 
+/** @param {HTMLElement} parent */
 function create(parent) {
   const plot = parent.appendChild(document.createElement("div"));
-  const chart = { plot, given: null, drawn: null, visible: false };
-  chart.draw = async () => {
+  /** @type {ChartInput} */
+  let given;
+  let drawn = "";
+  let visible = false;
+  const draw = async () => {
     const Plotly = await loading;
-    const { color, fontFamily } = getComputedStyle(plot), width = plot.clientWidth;
-    const wanted = [chart.given.data.figure, chart.given.data.textSize, color, width].join();
-    if (!chart.visible || !width || wanted === chart.drawn) return;
-    const first = chart.drawn === null;
-    chart.drawn = wanted;
-    const { figure, name, textSize, clickable } = chart.given.data, { data, layout } = JSON.parse(figure);
-    await Plotly.react(
+    const { figure, name, textSize, clickable } = given.data;
+    const { color, fontFamily } = getComputedStyle(plot);
+    const width = plot.clientWidth;
+    const wanted = [figure, textSize, color, width].join();
+    if (!visible || !width || wanted === drawn) return;
+    const first = !drawn;
+    drawn = wanted;
+    const { data, layout } = JSON.parse(figure);
+    const shown = await Plotly.react(
       plot,
       data,
       { ...layout, width, font: { color, family: fontFamily, size: textSize } },
       { displaylogo: false, modeBarButtons: [[saveButton(Plotly, name)]] },
     );
     if (first && clickable) {
-      plot.on("plotly_click", ({ points: [{ customdata }] }) => {
-        if (customdata) chart.given.setTriggerValue("click", customdata[0]);
+      shown.on("plotly_click", (/** @type {Untyped} */ { points: [{ customdata }] }) => {
+        if (customdata) given.setTriggerValue("click", customdata[0]);
       });
     }
   };
   const sights = new IntersectionObserver((entries) => {
-    chart.visible = entries.at(-1).isIntersecting;
-    chart.draw();
+    visible = entries[entries.length - 1].isIntersecting;
+    draw();
   });
-  const sizes = new ResizeObserver(chart.draw);
+  const sizes = new ResizeObserver(draw);
   sights.observe(plot);
   sizes.observe(plot);
   plot.style.transition = "color 1ms"; // so that a change of theme is heard
-  plot.addEventListener("transitionend", chart.draw);
-  chart.remove = () => {
+  plot.addEventListener("transitionend", draw);
+  const remove = () => {
     if (plot.isConnected) return;
     sights.disconnect();
     sizes.disconnect();
     window.Plotly?.purge(plot);
   };
-  return chart;
+  return (/** @type {ChartInput} */ latest) => {
+    given = latest;
+    plot.style.height = `${given.data.height}px`;
+    draw();
+    return () => setTimeout(remove);
+  };
 }
 
 // The same object each time, or Plotly would take the configuration as changed and start afresh.
-const buttons = {};
-const saveButton = (Plotly, filename) =>
+const buttons = /** @type {Record<string, object>} */ ({});
+const saveButton = (/** @type {Untyped} */ Plotly, /** @type {string} */ filename) =>
   (buttons[filename] ??= {
     name: "Save as an image",
     icon: Plotly.Icons.camera,
-    click: (plot) => {
+    click: (/** @type {Untyped} */ plot) => {
       const paper_bgcolor = getComputedStyle(plot).getPropertyValue("--st-background-color");
       Plotly.downloadImage(
         { data: plot.data, layout: { ...plot.layout, paper_bgcolor } },
@@ -65,10 +76,8 @@ const saveButton = (Plotly, filename) =>
     },
   });
 
+/** @param {ChartInput} given */
 export default function (given) {
-  const chart = (given.parentElement.chart ??= create(given.parentElement));
-  chart.given = given;
-  chart.plot.style.height = `${given.data.height}px`;
-  chart.draw();
-  return () => setTimeout(chart.remove);
+  given.parentElement.show ??= create(given.parentElement);
+  return given.parentElement.show(given);
 }

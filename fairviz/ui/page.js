@@ -4,30 +4,27 @@ const ASK_EVERY = 1000; // milliseconds, and only while the connection is down
 
 // Streamlit adds a history entry for each new address, which would make Back walk through every slider move.
 function keepHistoryShort() {
-  history.pushState = (state, title, url) =>
-    History.prototype[new URL(url, location).pathname === location.pathname ? "replaceState" : "pushState"].call(
-      history,
-      state,
-      title,
-      url,
-    );
+  history.pushState = (state, title, url) => {
+    const samePage = new URL(url ?? "", location.href).pathname === location.pathname;
+    History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
+  };
 }
 
-function banner(words) {
+function banner(/** @type {string} */ words) {
   const line = Object.assign(document.createElement("p"), { className: "fv-banner", role: "alert" });
   line.textContent = words;
   return document.body.appendChild(line);
 }
 
 // With the address from when the connection broke: a new server may have rewritten it since.
-function reload(page) {
+function reload(/** @type {Page} */ page) {
   history.replaceState(history.state, "", page.address);
   location.reload();
 }
 
 // Streamlit reconnects to a server that no longer knows the page, and leaves the old result standing.
-function reloadWhenForgotten(page) {
-  const app = document.querySelector('[data-testid="stApp"]'),
+function reloadWhenForgotten(/** @type {Page} */ page) {
+  const app = /** @type {HTMLElement} */ (document.querySelector('[data-testid="stApp"]')),
     connected = () => app.dataset.testConnectionState === "CONNECTED";
   let watching = false;
   async function watch() {
@@ -72,9 +69,9 @@ function reportFailedDownloads() {
 function passOnPresentersKeys() {
   const choices = "input:is([type=checkbox], [type=radio], [type=file]), [role=radio]",
     closedList = "input[role=combobox][aria-expanded=false]";
-  const pass = (event) => {
+  const pass = (/** @type {KeyboardEvent} */ event) => {
     const { key, code, keyCode, repeat, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || !(target instanceof Element)) return;
     const arrow = key === "ArrowLeft" || key === "ArrowRight";
     if (!(arrow ? target.matches(`${choices}, ${closedList}`) : /^\d$/.test(key) && target.matches(choices))) return;
     if (!getComputedStyle(document.body).getPropertyValue("--fv-presenting")) return;
@@ -90,14 +87,15 @@ function passOnPresentersKeys() {
 // Streamlit keeps the address as it is when the menu names the page that is open. A page may have a start to go to.
 function letMenuLeadToStart() {
   document.addEventListener("click", ({ target }) => {
-    if (target.closest("a[href]")?.pathname === location.pathname)
-      setTimeout(() => document.querySelector(".st-key-page-start button")?.click());
+    if (target instanceof Element && target.closest("a")?.pathname === location.pathname)
+      setTimeout(() => /** @type {HTMLElement?} */ (document.querySelector(".st-key-page-start button"))?.click());
   });
 }
 
-// Called again whenever Streamlit mounts the script afresh.
-function start({ run, tab }) {
-  if (window.fairviz) return window.fairviz.run === run ? (window.fairviz.tab = tab) : reload(window.fairviz);
+// biome-ignore lint/correctness/noUnusedVariables: page_script.py calls it, each time Streamlit mounts the script
+function start(/** @type {Page} */ { run, tab }) {
+  if (window.fairviz)
+    return window.fairviz.run === run ? Object.assign(window.fairviz, { tab }) : reload(window.fairviz);
   window.fairviz = { run, tab };
   keepHistoryShort();
   reloadWhenForgotten(window.fairviz);

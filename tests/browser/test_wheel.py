@@ -40,6 +40,12 @@ def test_every_page_is_served_cold_and_on_loopback(installed, visit):
         assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
 
 
+def test_the_wheel_holds_the_scripts_and_none_of_the_tools_that_check_them(installed):
+    names = zipfile.ZipFile(next(installed["cwd"].glob("*.whl"))).namelist()
+    scripts = {each.relative_to(ROOT).as_posix() for each in (ROOT / "fairviz").rglob("*.js")}
+    assert {name for name in names if name.endswith((".js", ".ts", "package.json"))} == scripts
+
+
 def test_each_command_runs(installed, people):
     people.to_csv(installed["cwd"] / "people.csv", index=False)
     roles = "people.csv --label hired --attributes sex,age"

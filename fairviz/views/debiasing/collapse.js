@@ -1,14 +1,21 @@
+// @ts-nocheck
 // Slides points from where they were to where the projection put them. Python computed both ends.
-const PAUSE = 250, SLIDE = 900;
+const PAUSE = 250,
+  SLIDE = 900;
 
 function draw(canvas, scene, progress) {
-  const ratio = window.devicePixelRatio || 1, width = canvas.clientWidth, height = canvas.clientHeight;
+  const ratio = window.devicePixelRatio || 1,
+    width = canvas.clientWidth,
+    height = canvas.clientHeight;
   canvas.width = width * ratio;
   canvas.height = height * ratio;
-  const pen = canvas.getContext("2d"), style = getComputedStyle(canvas);
+  const pen = canvas.getContext("2d"),
+    style = getComputedStyle(canvas);
   pen.scale(ratio, ratio);
-  const left = 26, bottom = height - 24;
-  const px = (x) => left + ((x + 1) / 2) * (width - left - 8), py = (y) => 6 + ((1 - y) / 2) * (bottom - 12);
+  const left = 26,
+    bottom = height - 24;
+  const px = (x) => left + ((x + 1) / 2) * (width - left - 8),
+    py = (y) => 6 + ((1 - y) / 2) * (bottom - 12);
   const colours = new Map(scene.legend.map((each) => [each.id, each.colour]));
   const dots = (share, radius, alpha) => {
     pen.globalAlpha = alpha;
@@ -44,7 +51,10 @@ export default function ({ parentElement, data: scene }) {
   parentElement.signature = signature;
   parentElement.stop?.();
 
-  const holder = element("div", `position:relative;height:${scene.height}px;display:flex;flex-direction:column;font-size:13px`);
+  const holder = element(
+    "div",
+    `position:relative;height:${scene.height}px;display:flex;flex-direction:column;font-size:13px`,
+  );
   const legend = element("div", "display:flex;flex-wrap:wrap;gap:0 12px;align-items:center");
   const canvas = element("canvas", "width:100%;flex:1;min-height:0");
   canvas.setAttribute("role", "img");
@@ -57,13 +67,15 @@ export default function ({ parentElement, data: scene }) {
   holder.append(legend, canvas);
   parentElement.append(holder);
 
-  let progress = 1, frame = 0;
+  let progress = 1,
+    frame = 0;
   const play = () => {
     cancelAnimationFrame(frame);
     const start = performance.now() + PAUSE;
     const tick = (now) => {
       const next = Math.min(1, Math.max(0, (now - start) / SLIDE));
-      if (next !== progress) draw(canvas, scene, (progress = next));
+      if (next !== progress) draw(canvas, scene, next);
+      progress = next;
       if (progress < 1) frame = requestAnimationFrame(tick);
     };
     tick(performance.now());

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What depends on true distance or on the globe: outlines, balls and the scale bar.
 
 const RADIANS = Math.PI / 180;

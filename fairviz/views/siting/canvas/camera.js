@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Between the scene's coordinates (y up) and the canvas's CSS pixels (y down).
 
 const MARGIN = 30;

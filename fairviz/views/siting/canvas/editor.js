@@ -1,13 +1,14 @@
 // Turns gestures into requests to Python: move, add, remove or fix a site, or place a point.
 
 class Editor {
-  selected = null; // a slot
-  held = null; // {slot, x, y} while a site is on the move, and until Python answers
+  selected = /** @type {number?} */ (null); // a slot
+  /** @type {{slot: number, x: number, y: number, px: number, py: number, snap: boolean, sent?: boolean}?} */
+  held = null; // while a site is on the move, and until Python answers
   adding = false;
-  sketch = null; // the drawing as Python last gave it
-  pending = []; // points clicked since, which Python has not yet answered for
+  sketch = /** @type {Sketch | undefined} */ (undefined); // the drawing as Python last gave it
+  pending = /** @type {number[][]} */ ([]); // points clicked since, which Python has not yet answered for
 
-  constructor(player) {
+  constructor(/** @type {Player} */ player) {
     this.player = player;
   }
 
@@ -18,7 +19,7 @@ class Editor {
     return this.player.scene.sites.find((site) => site.slot === this.selected);
   }
 
-  load(isNew) {
+  load(/** @type {boolean} */ isNew) {
     if (isNew || !this.options.edit) this.held = null;
     if (!this.options.edit || !this.site) this.selected = null;
     const [before, now] = [this.sketch, this.options.sketch],
@@ -28,38 +29,38 @@ class Editor {
     this.sketch = now;
   }
 
-  request(action, details = {}) {
+  request(/** @type {string} */ action, details = {}) {
     this.player.send("edit", { action, slot: this.selected, ...details });
     this.adding = false;
   }
 
-  cursor(site) {
+  cursor(/** @type {Site=} */ site) {
     if (this.adding || this.sketch) return "crosshair";
     return site && this.options.edit ? (site.kind === "fixed" ? "pointer" : "grab") : "default";
   }
 
   // The place under a pixel. It snaps to separate candidates, and to the star or one of few points if close.
-  placeAt(px, py) {
+  placeAt(/** @type {number} */ px, /** @type {number} */ py) {
     const { arrays, count } = this.player.scene,
       { camera } = this.player.picture,
       { star } = this.player.moment.beat;
     const magnets = [
-      [star && [star.x, star.y], 12],
-      [arrays.candidates, Infinity],
-      [count <= 500 && arrays.xy, 5],
+      { flat: star ? [star.x, star.y] : [], reach: 12 },
+      { flat: arrays.candidates ?? [], reach: Infinity },
+      { flat: count <= 500 ? arrays.xy : [], reach: 5 },
     ];
-    for (const [flat, reach] of magnets) {
-      const row = flat ? camera.nearest(flat, 2, px, py, reach) : -1;
+    for (const { flat, reach } of magnets) {
+      const row = camera.nearest(flat, 2, px, py, reach);
       if (row >= 0) return { x: flat[2 * row], y: flat[2 * row + 1], snap: true };
     }
     return { ...camera.inScene(px, py), snap: false };
   }
 
-  canMove(site) {
-    return Boolean(site && this.options.edit) && site.kind !== "fixed";
+  canMove(/** @type {Site=} */ site) {
+    return Boolean(site && this.options.edit && site.kind !== "fixed");
   }
 
-  drag(site, px, py) {
+  drag(/** @type {Site | undefined} */ site, /** @type {number} */ px, /** @type {number} */ py) {
     if (!site || !this.options.edit) return false;
     this.selected = site.slot;
     if (this.canMove(site)) this.held = { slot: site.slot, px, py, ...this.placeAt(px, py) };
@@ -75,7 +76,7 @@ class Editor {
     if (!this.held?.sent) this.held = null;
   }
 
-  click(site, px, py) {
+  click(/** @type {Site | undefined} */ site, /** @type {number} */ px, /** @type {number} */ py) {
     if (this.sketch) {
       const { x, y } = this.player.picture.camera.inScene(px, py);
       this.pending.push([x, y]);
@@ -88,14 +89,15 @@ class Editor {
     }
   }
 
-  act(action) {
-    if (action === "add") return (this.adding = !this.adding);
+  act(/** @type {string} */ action) {
+    this.adding = action === "add" && !this.adding;
+    if (action === "add") return;
     this.request(action);
     this.pending = [];
     if (action !== "fix") this.selected = null;
   }
 
-  allows(action) {
+  allows(/** @type {string} */ action) {
     const { edit } = this.options,
       { site, sketch } = this,
       waiting = this.pending.length > 0;
@@ -105,6 +107,7 @@ class Editor {
         redo: sketch.redo && !waiting,
         reset: sketch.points.length > 0 || waiting,
       }[action];
+    if (!edit) return false;
     return {
       add: true,
       remove: site && site.kind !== "fixed" && this.player.scene.sites.length > 1,
@@ -116,7 +119,7 @@ class Editor {
   }
 
   // N selects the next site, arrows carry it, Enter sets it down, and Delete removes it.
-  key({ key, ctrlKey, metaKey, shiftKey }) {
+  key(/** @type {KeyboardEvent} */ { key, ctrlKey, metaKey, shiftKey }) {
     if (!this.options.edit && !this.sketch) return false;
     const action =
       ctrlKey || metaKey
@@ -129,7 +132,7 @@ class Editor {
     else if (key === "n")
       [this.selected, this.held] = [((this.selected ?? -1) + 1) % this.player.scene.sites.length, null];
     else if (key === "Escape") [this.selected, this.held, this.adding] = [null, null, false];
-    else if (key === "Enter") this.adding ? this.click(null, camera.width / 2, camera.height / 2) : this.drop();
+    else if (key === "Enter") this.adding ? this.click(undefined, camera.width / 2, camera.height / 2) : this.drop();
     else if (ARROWS[key] && site) {
       const { px, py } = this.held ?? { px: camera.x(site.x), py: camera.y(site.y) };
       this.drag(site, px + 10 * ARROWS[key][0], py + 10 * ARROWS[key][1]);
@@ -141,11 +144,11 @@ class Editor {
     if (this.sketch) return "Click to place a person.";
     if (this.adding) return "Click where the new site should go.";
     if (!this.site) return "Drag a site to move it. Click one to remove or fix it.";
-    const name = `Site ${this.selected + 1}${this.site.name && ` (${this.site.name})`}`;
+    const name = `Site ${this.site.slot + 1}${this.site.name && ` (${this.site.name})`}`;
     return this.site.kind === "fixed" ? `${name} is fixed, so it stays.` : `${name} is selected.`;
   }
 
-  drawPending(pen, camera) {
+  drawPending(/** @type {CanvasRenderingContext2D} */ pen, /** @type {Camera} */ camera) {
     Object.assign(pen, { globalAlpha: 0.6, fillStyle: this.player.scene.colours.muted });
     for (const [x, y] of this.pending) {
       pen.beginPath();

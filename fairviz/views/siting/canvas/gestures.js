@@ -1,8 +1,9 @@
 // Pointer and keyboard: pan, zoom, hover and playback. The editor is asked first.
 
-function watchPointer(player) {
+function watchPointer(/** @type {Player} */ player) {
   const { canvas, camera } = player.picture,
     { editor } = player;
+  /** @type {Map<number, {x: number, y: number, travelled: number, site?: Site}>} */
   const presses = new Map(); // by pointer: the mouse, or each finger
   const spread = () => {
     const [one, other] = presses.values();
@@ -47,11 +48,12 @@ function watchPointer(player) {
     player.redraw();
   };
   // One finger scrolls the page, unless it is on a site that it can move. Two pinch and pan the map.
-  const claimTouch = (event) => {
+  const claimTouch = (/** @type {TouchEvent} */ event) => {
     const [first, second] = presses.values();
     if (event.cancelable && (second || editor.canMove(first?.site))) event.preventDefault();
   };
-  for (const name of ["touchstart", "touchmove"]) canvas.addEventListener(name, claimTouch, { passive: false });
+  canvas.addEventListener("touchstart", claimTouch, { passive: false });
+  canvas.addEventListener("touchmove", claimTouch, { passive: false });
   canvas.ondblclick = ({ offsetX: x, offsetY: y }) => {
     if (!editor.sketch) camera.zoomBy(2, x, y);
     player.redraw();
@@ -69,12 +71,14 @@ function watchPointer(player) {
   );
 }
 
+/** @type {Record<string, number[] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Record<string, string | undefined>} */
 const SHORTCUTS = { " ": "play", ArrowLeft: "back", ArrowRight: "next", "+": "in", "=": "in", "-": "out", 0: "fit" };
 
-function watchKeys(player) {
+function watchKeys(/** @type {Player} */ player) {
   const { root, editor, timeline, picture } = player;
-  const play = ({ key, ctrlKey, metaKey, altKey, shiftKey }) => {
+  const play = (/** @type {KeyboardEvent} */ { key, ctrlKey, metaKey, altKey, shiftKey }) => {
     const arrow = ARROWS[key];
     if (ctrlKey || metaKey || altKey) return false;
     if (arrow && shiftKey) picture.camera.pan(-40 * arrow[0], -40 * arrow[1]);
@@ -85,21 +89,22 @@ function watchKeys(player) {
     return true;
   };
   // A key that the map uses goes no further, or it would also turn the page of a lesson.
-  const use = (event) => {
+  const use = (/** @type {Event} */ event) => {
     event.preventDefault();
     event.stopPropagation();
     player.redraw();
   };
-  const presses = ({ key }, target) =>
+  const presses = (/** @type {KeyboardEvent} */ { key }, /** @type {Element} */ target) =>
     (key === " " && target.matches("button, input, summary")) || (key === "Enter" && target.matches("button"));
   root.onkeydown = (event) => {
-    if (event.target.matches("select") || presses(event, event.target)) return;
+    const target = /** @type {Element} */ (event.target);
+    if (target.matches("select") || presses(event, target)) return;
     if (editor.key(event) || play(event)) use(event);
   };
-  const fromAnywhere = (event) => {
+  const fromAnywhere = (/** @type {KeyboardEvent} */ event) => {
     if (!root.isConnected) return document.removeEventListener("keydown", fromAnywhere);
     if (!player.scene.options.arrows || !/^(ArrowLeft|ArrowRight| )$/.test(event.key)) return;
-    const [target] = event.composedPath();
+    const [target] = /** @type {Element[]} */ (event.composedPath());
     if (target.matches("input, select, textarea, [role=slider]") || presses(event, target)) return;
     if (play(event)) use(event);
   };

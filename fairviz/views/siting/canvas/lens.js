@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A close-up in an empty corner, for when the final complaint is too small to see on the whole map.
 
 const LENS_SIZE = 180;

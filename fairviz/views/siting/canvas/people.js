@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Draws the people: discs while they are few or heavy, pixels written directly when many, or grid cells.
 
 const MOST_DISCS = 3000;

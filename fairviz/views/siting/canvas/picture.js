@@ -1,10 +1,11 @@
+// @ts-nocheck
 // The canvas: one frame from back to front, and the frame saved as an image.
 
 class Picture {
   camera = new Camera();
   land = document.createElement("canvas");
 
-  constructor(canvas) {
+  constructor(/** @type {HTMLCanvasElement} */ canvas) {
     this.canvas = canvas;
     this.pen = canvas.getContext("2d");
   }
@@ -87,7 +88,7 @@ class Picture {
     pen.drawImage(this.canvas, 0, 0);
     pen.scale(ratio, ratio);
     Object.assign(pen, { font, fillStyle: theme.ink });
-    lines.forEach((line, row) => pen.fillText(line, 12, height + 20 * (row + 1)));
+    for (const [row, line] of lines.entries()) pen.fillText(line, 12, height + 20 * (row + 1));
     Object.assign(document.createElement("a"), { href: image.toDataURL(), download: "map.png" }).click();
   }
 }

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The player's elements, and what ties picture, clock and editor together. Users' text is only ever set as text.
 
 const icon = (path) => `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg>`;
@@ -41,8 +42,13 @@ function setText(element, text) {
 }
 
 class Player {
+  /** @type {Scene} */ scene;
+  /** @type {Moment} */ moment;
+  /** @type {(name: string, value: object) => void} */ send;
+  root = document.createElement("div");
+
   constructor(parent) {
-    const root = (this.root = parent.appendChild(document.createElement("div")));
+    const root = parent.appendChild(this.root);
     root.className = "fv-player";
     root.innerHTML = MARKUP;
     root.player = this;
@@ -187,8 +193,8 @@ class Player {
   }
 
   draw() {
-    const { timeline, editor, scene } = this,
-      moment = (this.moment = momentOf(scene, timeline.time));
+    this.moment = momentOf(this.scene, this.timeline.time);
+    const { timeline, editor, scene, moment } = this;
     this.picture.draw(moment, this.theme, editor);
     this.$("input").value = timeline.clock;
     const shown = [scene.id, moment.index, timeline.playing].join();

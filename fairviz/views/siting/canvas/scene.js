@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Reads a scene (see scene.py), and says what it shows at one moment.
 
 const ARRAY_TYPES = { float32: Float32Array, uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array };

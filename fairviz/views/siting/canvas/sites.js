@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Draws the sites: candidates, the complaint map, open sites and the site that a group would rather have.
 
 const SITE_RADIUS = 10;

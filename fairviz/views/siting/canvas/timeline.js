@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The clock. It runs evenly from beat to beat, while the time drawn slows down around each beat.
 
 const SECONDS_A_BEAT = 2.8;
@@ -25,7 +26,7 @@ class Timeline {
   play() {
     if (this.clock >= this.last) this.clock = 0;
     this.playing = this.last > 0;
-    this.then = null;
+    this.lastFrame = null;
     this.changed();
   }
 
@@ -49,8 +50,8 @@ class Timeline {
   }
 
   advance(now) {
-    this.clock += (Math.min(now - (this.then ?? now), 250) / 1000 / SECONDS_A_BEAT) * this.speed;
-    this.then = now;
+    this.clock += (Math.min(now - (this.lastFrame ?? now), 250) / 1000 / SECONDS_A_BEAT) * this.speed;
+    this.lastFrame = now;
     if (this.loop)
       this.clock %= this.last + 2; // the end stays for two beats
     else if (this.clock >= this.last) this.rest(this.last);
