@@ -90,17 +90,8 @@ def audit_json(audit: Audit) -> dict[str, Any]:
 
 def say(data: Labelled, verdict: Verdict) -> None:
     moved = [sentences.who_moved(verdict)] if verdict.before else []
-    output.say(
-        "\n".join(
-            [
-                *sentences.lead(verdict),
-                *moved,
-                *sentences.cautions(data, verdict),
-                sentences.basis(data, verdict),
-                "",
-            ]
-        )
-    )
+    lines = [*sentences.lead(verdict), *moved, *sentences.cautions(data, verdict)]
+    output.say("\n".join([*lines, sentences.basis(data, verdict), ""]))
     output.say_stats(sentences.stats(verdict))
     output.say_table(tables.groups(verdict.audit).text().head(SHOWN_GROUPS))
     if (more := len(verdict.audit.groups) - SHOWN_GROUPS) > 0:

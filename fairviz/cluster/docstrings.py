@@ -1,4 +1,4 @@
-"""The parameters and attributes that the clusterers and `audit_clustering` share, for `help()`."""
+"""The parameters and attributes that the public clustering names share, for `help()`."""
 
 import inspect
 from typing import TypeVar
@@ -16,6 +16,12 @@ sample_weight : array-like of shape (n_points,), optional
     How many people each point stands for. By default each stands for one.
 candidates : array-like of shape (n_candidates, n_features), optional
     The places where a center could open. By default they are the points. Leave it out for travel costs.
+fixed : array-like, optional
+    The candidates that must stay open, by row number or by label.
+centers : array-like of shape (n_centers, n_features)
+    The plan to audit: coordinates anywhere or, for travel costs, a list of column numbers or labels.
+problem : Problem
+    The points and the candidates.
 n_clusters : int, default=5
     The number of centers, k, including fixed ones. Any k-th of the total weight is entitled to a center.
 metric : {"euclidean", "manhattan", "haversine", "precomputed"}, default="euclidean"
@@ -24,7 +30,7 @@ metric : {"euclidean", "manhattan", "haversine", "precomputed"}, default="euclid
 fill : bool, default=True
     If the method opens fewer than k centers, add the rest where they lower the cost most.
 target_rho : float, optional
-    The rho to aim for, at least 1. The plan can miss it, so check `rho_`.
+    The rho to aim for, at least 1. The plan can miss it, so check its rho.
 time_limit : float, default=60.0
     After about this many seconds, stop searching and keep the best plan found.
 sample_size : int, optional
@@ -32,6 +38,12 @@ sample_size : int, optional
     `plan_.sample` then says how far `rho_` can be trusted. By default every point is used.
 random_state : int, RandomState or None, default=0
     Seeds every random choice. The same integer gives the same plan.
+sample, seed : int, optional
+    Work on `sample` points drawn by weight, and not on all. `seed` seeds every random choice.
+delta : float, default=0.05
+    The accepted chance that a sampled audit's guarantee fails.
+progress : callable, optional
+    Called with the share done and a few words. It may raise to stop the work.
 """)
 
 _CLUSTERER = """

@@ -62,11 +62,7 @@ class _Clusterer(ClusterMixin, BaseEstimator):
 
         Parameters
         ----------
-        {X, y, sample_weight, candidates}
-        fixed : array-like, optional
-            The candidates that must stay open, by row number or by label.
-        progress : callable, optional
-            Called with the share done and a few words. It may raise to stop the work.
+        {X, y, sample_weight, candidates, fixed, progress}
         """
         _refuse_lost_weights(y, sample_weight)
         self._check_features(X, reset=True)

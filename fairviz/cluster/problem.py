@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fairviz.cluster.docstrings import documented
 from fairviz.cluster.instance import Instance
 from fairviz.cluster.metrics import FEW_AXES
 from fairviz.cluster.search.scan import Scan
@@ -16,14 +17,23 @@ KEPT_PAIRS = 2500**2
 PREPARING = "Preparing the fast search, which compiles for some seconds the first time"
 
 
+@documented
 class Problem(Instance):
-    """Points with weights, the candidate sites, and the existing sites among them that must stay open.
+    """Points and candidate sites, to `solve` or `evaluate` as often as you like.
 
-    `metric` is "euclidean", "manhattan", "haversine" (latitude and longitude in degrees, distances in km)
-    or "precomputed" (`points` holds the costs, points by candidates, with infinity for unreachable).
-    `candidates` default to the points, and `fixed` lists rows of the candidates.
-    DataFrames and Series are matched to the points by their labels.
-    A problem never changes, and may be shared between threads or pickled.
+    DataFrames and Series are matched to the points by their labels. A problem never changes, and may be
+    shared between threads or pickled.
+
+    Parameters
+    ----------
+    points, weights : array-like
+        Each point's coordinates or travel costs, and optionally how many people it stands for.
+    {candidates, fixed, metric}
+
+    Examples
+    --------
+    >>> Problem([[0], [1], [9]], weights=[5, 5, 20]).total_weight
+    30.0
     """
 
     def __init__(

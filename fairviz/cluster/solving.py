@@ -8,6 +8,7 @@ from fairviz.cluster import checks, limits
 from fairviz.cluster.audit import sampling
 from fairviz.cluster.audit.blocking import describe
 from fairviz.cluster.audit.evaluation import measure
+from fairviz.cluster.docstrings import documented
 from fairviz.cluster.methods.approvals import expanding_approvals
 from fairviz.cluster.methods.greedy import greedy_capture, replay
 from fairviz.cluster.methods.kmedian import kmedian
@@ -22,6 +23,7 @@ from fairviz.progress import Progress, part, silent
 METHODS = ("proportional", "greedy", "local", "approvals", "lp", "exact", "kmedian", "kmeans")
 
 
+@documented
 def solve(
     problem: Problem,
     k: int,
@@ -35,13 +37,21 @@ def solve(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Plan:
-    """Choose k centers by one of `METHODS`, and audit them.
+    """Choose `k` centers, audit them, and return the `Plan`. Its cost and labels always cover every point.
 
-    - `fill`: Greedy Capture and LP rounding may open fewer than k; add the rest by k-median gain.
-    - `target_rho`: what Local Capture and the LP aim for. By default, the lowest they can reach.
-    - `time_limit`: seconds after which the exact method returns its best plan, unproved.
-    - `sample`: compute on this many points drawn by weight, and audit on as many fresh ones. The plan's
-      `sample` then gives eps for the chance `delta`. Cost and labels always cover every point.
+    Parameters
+    ----------
+    {problem}
+    k : int
+        The number of centers, including fixed ones.
+    method : {"proportional", "greedy", "local", "approvals", "lp", "exact", "kmedian", "kmeans"}
+        `fill` applies to "greedy" and "lp", `target_rho` to "local" and "lp", and `time_limit` to "exact".
+    {fill, target_rho, time_limit, sample, delta, progress}
+
+    Examples
+    --------
+    >>> solve(Problem([[0], [1], [2], [20], [21], [22]]), k=2).centers.tolist()
+    [[1.0], [21.0]]
     """
     check_option("The method", method, METHODS)
     k = problem.check_k(k)

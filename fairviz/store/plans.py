@@ -1,6 +1,7 @@
 """A plan as files: its sites, and which site each point goes to."""
 
 import json
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -105,9 +106,10 @@ def _site_features(outcome: Outcome) -> list[str]:
 def _features(role: str, places: np.ndarray, columns: Columns) -> list[str]:
     """Each feature is encoded by itself: a million nested dicts at once take far more time and memory."""
     longitudes = np.where(places[:, 1] > 180, places[:, 1] - 360, places[:, 1])
-    table = pd.DataFrame({"role": role} | columns)
-    cells = {name: column.to_numpy(object, na_value=None).tolist() for name, column in table.items()}
-    properties = (dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True))
+    series = (pd.Series(each, dtype=object) for each in columns.values())
+    cells = [each.where(each.notna(), None).tolist() for each in series]
+    names = ("role", *columns)
+    properties = (dict(zip(names, row, strict=True)) for row in zip(repeat(role), *cells))
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
     return [
         encode({"type": "Feature", "geometry": {"type": "Point", "coordinates": (x, y)}, "properties": each})

@@ -11,11 +11,13 @@ import pytest
 
 import fairviz
 from fairviz.cli import main
-from fairviz.cluster import Plan, PlanAudit
+from fairviz.cluster import Plan, PlanAudit, Problem, evaluate, solve
+from fairviz.data import Attribute, LabelledChoices, Source, load_labelled, load_places
 from fairviz.debias import Audit
 from fairviz.store.models import SavedModel
 
-PUBLIC = [getattr(fairviz, name) for name in fairviz.__all__]
+IMPORTED = [Source, Attribute, LabelledChoices, load_labelled, load_places, Problem, evaluate, solve]
+PUBLIC = [getattr(fairviz, name) for name in fairviz.__all__] + IMPORTED
 RESULTS = [Audit, Plan, PlanAudit, SavedModel]
 ESTIMATORS = [each for each in PUBLIC if hasattr(each, "fit")]
 METHODS = ["fit", "fit_predict", "transform", "predict", "predict_proba", "decision_function", "score"]
@@ -42,7 +44,8 @@ def parameters(subject):
 
 @each_of([each for each in PUBLIC if each is not fairviz.InputError])
 def test_the_parameters_are_documented(subject):
-    assert section(subject, "Parameters") == parameters(subject)
+    set_by_at = {"path", "stamp"} if subject is Source else set()  # only Source.at passes these
+    assert section(subject, "Parameters") | set_by_at == parameters(subject)
 
 
 @each_of([*ESTIMATORS, SavedModel])
@@ -93,6 +96,7 @@ def files(tmp_path_factory):
 @each_of(PUBLIC + RESULTS)
 def test_the_example_runs(subject, files, monkeypatch):
     monkeypatch.chdir(files)
-    example = doctest.DocTestParser().get_doctest(inspect.getdoc(subject), {}, subject.__name__, None, 0)
+    names = {each.__name__: each for each in IMPORTED}
+    example = doctest.DocTestParser().get_doctest(inspect.getdoc(subject), names, subject.__name__, None, 0)
     failed, attempted = doctest.DocTestRunner().run(example)
     assert attempted and not failed

@@ -15,6 +15,7 @@ from fairviz.errors import InputError
 from fairviz.progress import Progress, silent
 
 
+@documented
 def evaluate(
     problem: Problem,
     centers: ArrayLike,
@@ -25,10 +26,19 @@ def evaluate(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Plan:
-    """Measure and audit a plan made elsewhere: coordinates anywhere or, for a cost matrix, its columns.
+    """Measure and audit a plan made elsewhere, and return it as a `Plan`.
 
-    `k` sets the entitlement and defaults to the number of centers. The audit is exact unless `sample`
-    gives a number of points to draw.
+    Parameters
+    ----------
+    {problem, centers}
+    k : int, optional
+        Any group with 1 / `k` of the weight is entitled. By default it is the number of centers.
+    {sample, delta, progress}
+
+    Examples
+    --------
+    >>> evaluate(Problem([[0], [1], [9], [10]]), centers=[[0], [10]]).cost
+    2.0
     """
     if problem.geometry is None:
         sites = problem.rows_of(centers, "centers")
@@ -56,16 +66,13 @@ def audit_clustering(
 
     Parameters
     ----------
-    {X}
-    centers : array-like of shape (n_centers, n_features)
-        The plan to audit: coordinates anywhere or, for travel costs, a list of column numbers or labels.
+    {X, centers}
     n_clusters : int, optional
         Any group with 1 / `n_clusters` of the weight is entitled. By default it is the number of centers.
     {candidates, sample_weight, metric}
     sample_size : int, optional
         Audit this many points drawn by weight. By default the audit is exact.
-    delta : float, default=0.05
-        The accepted chance that a sampled audit's guarantee fails.
+    {delta}
     random_state : int, default=0
         Seeds the sample.
 

@@ -24,9 +24,8 @@ def expanding_approvals(problem: Problem, k: int, progress: Progress = silent) -
         _charge(budgets, search.distances([center])[0], need, center_cost)
     while len(centers) < k:
         progress(len(centers) / k, f"Paying for center {len(centers) + 1} of {k}")
-        need = min(
-            need, rules.entitled_weight(float(budgets.sum()), 1)
-        )  # rounding must not cost the last one
+        left = rules.entitled_weight(float(budgets.sum()), 1)
+        need = min(need, left)  # rounding must not cost the last center
         found = balls.next_opening(problem.unopened(centers), never_captured, budgets, need)
         if found is None:  # no site can be reached by enough of the budgets left
             break

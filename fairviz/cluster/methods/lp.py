@@ -60,9 +60,8 @@ def _relax(
     """The mass y on each site and the cost C_i of each point. The variables are y, then z by rows."""
     n, m = distances.shape
     objective = (distances * weights[:, None]).ravel()
-    typical = (
-        np.median(objective[objective > 0]) if objective.any() else 1.0
-    )  # HiGHS's tolerances are absolute
+    # HiGHS's tolerances are absolute, so the costs are scaled.
+    typical = np.median(objective[objective > 0]) if objective.any() else 1.0
     objective = objective / max(typical, objective.max() * 1e-12)
     matrix = sparse.block_array(
         [

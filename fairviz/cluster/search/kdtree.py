@@ -72,12 +72,8 @@ def _split(
             if not start < middle < end or depths[node] > DEPTH // 2:
                 middle = (start + end) // 2
             nodes[node, 2] = count
-            nodes[count, 0], nodes[count, 1], nodes[count + 1, 0], nodes[count + 1, 1] = (
-                start,
-                middle,
-                middle,
-                end,
-            )
+            nodes[count, 0], nodes[count, 1] = start, middle
+            nodes[count + 1, 0], nodes[count + 1, 1] = middle, end
             depths[count] = depths[count + 1] = depths[node] + 1
             count += 2
         node += 1
@@ -91,14 +87,10 @@ def summarise(nodes: np.ndarray, weights: np.ndarray, values: np.ndarray) -> np.
     for node in range(len(nodes) - 1, -1, -1):
         start, end, child = nodes[node, 0], nodes[node, 1], nodes[node, 2]
         if child:
-            weight, total = (
-                summary[child, 0] + summary[child + 1, 0],
-                summary[child, 3] + summary[child + 1, 3],
-            )
-            least, greatest = (
-                min(summary[child, 1], summary[child + 1, 1]),
-                max(summary[child, 2], summary[child + 1, 2]),
-            )
+            weight = summary[child, 0] + summary[child + 1, 0]
+            least = min(summary[child, 1], summary[child + 1, 1])
+            greatest = max(summary[child, 2], summary[child + 1, 2])
+            total = summary[child, 3] + summary[child + 1, 3]
         else:
             weight, least, greatest, total = 0.0, 1e300, -1e300, 0.0
             w, v = weights[start:end], values[start:end]
@@ -107,10 +99,6 @@ def summarise(nodes: np.ndarray, weights: np.ndarray, values: np.ndarray) -> np.
                     least, greatest = min(least, v[i]), max(greatest, v[i])
                     weight += w[i]
                     total += w[i] * v[i]
-        summary[node, 0], summary[node, 1], summary[node, 2], summary[node, 3] = (
-            weight,
-            least,
-            greatest,
-            total,
-        )
+        summary[node, 0], summary[node, 3] = weight, total
+        summary[node, 1], summary[node, 2] = least, greatest
     return summary

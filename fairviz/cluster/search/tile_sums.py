@@ -22,12 +22,8 @@ def _four(
         p = q = r = s = np.float32(0)
         for axis in range(width):
             x = columns[axis, i]
-            p, q, r, s = (
-                p + x * sites[0, axis],
-                q + x * sites[1, axis],
-                r + x * sites[2, axis],
-                s + x * sites[3, axis],
-            )
+            p, q = p + x * sites[0, axis], q + x * sites[1, axis]
+            r, s = r + x * sites[2, axis], s + x * sites[3, axis]
         weight, cap = weights[i], caps[i]
         a, b = a + _term(p, weight, cap, costs), b + _term(q, weight, cap, costs)
         c, d = c + _term(r, weight, cap, costs), d + _term(s, weight, cap, costs)

@@ -144,12 +144,8 @@ def savings(
         for axis in range(3):
             middle[axis] = (box[axis] + box[axis + 3]) / 2
         if last - first == 1:
-            middle[0], middle[1], middle[2], radius = (
-                xs[among[first]],
-                ys[among[first]],
-                zs[among[first]],
-                0.0,
-            )
+            middle[0], middle[1], middle[2] = xs[among[first]], ys[among[first]], zs[among[first]]
+            radius = 0.0
         height, dx, dy, dz = _upper_plane(points, present, weights, moments, middle, radius, metric, stack)
         child, split, left, right = sites.nodes[node, 2], first, -np.inf, -np.inf
         for i in range(first, last):

@@ -61,16 +61,11 @@ class Changes:
 def changes(y: np.ndarray, before: np.ndarray, after: np.ndarray, groups: Groups, seed: int = 0) -> Changes:
     """Compare two sets of boolean predictions, group by group."""
     cells, counted = groups.cells, groups.per_cell(y)
-    positives, hits_before, hits_after = (
-        cells @ counted,
-        groups.per_cell(y & before),
-        groups.per_cell(y & after),
-    )
-
-    swapped_after = (hits_before + hits_after)[:, None] / 2 + _swaps(
-        _gains(y, before, after, groups), seed
-    ) / 2
-    swapped_before = (hits_before + hits_after)[:, None] - swapped_after
+    positives = cells @ counted
+    hits_before, hits_after = groups.per_cell(y & before), groups.per_cell(y & after)
+    hits = (hits_before + hits_after)[:, None]
+    swapped_after = hits / 2 + _swaps(_gains(y, before, after, groups), seed) / 2
+    swapped_before = hits - swapped_after
     tpr_noise = ratio(cells @ (swapped_after - swapped_before), positives[:, None])
     violation_noise = np.abs(gaps(cells, counted[:, None], swapped_after))
     violation_noise -= np.abs(gaps(cells, counted[:, None], swapped_before))

@@ -117,10 +117,8 @@ def _constrained(
 
 
 def _each_threshold(inputs: TrialInputs, labels: list[str], models: list[Model]) -> Iterator[Tried]:
-    on_train, on_dev = (
-        shared_scores(models, inputs.train.X[inputs.train.y]),
-        shared_scores(models, inputs.dev.X),
-    )
+    on_train = shared_scores(models, inputs.train.X[inputs.train.y])
+    on_dev = shared_scores(models, inputs.dev.X)
     for label, model, positive_scores, scores in zip(labels, models, on_train, on_dev, strict=True):
         for threshold in np.unique(common_thresholds(positive_scores)).tolist():
             yield f"{label}threshold {threshold:.2f}", replace(model, threshold=threshold), scores > threshold

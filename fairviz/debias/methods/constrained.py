@@ -106,10 +106,8 @@ def constrained_grid(
     results = []
     for i, (slack, kept) in enumerate(zip([np.inf, *slacks], [0, *trained.kept_rounds], strict=True)):
         progress(0.9 + 0.1 * i / len(slacks), "Auditing each model")
-        train_audit, dev_audit = (
-            audit_groups(train.y, on_train[i], train_groups),
-            audit_groups(dev.y, on_dev[i], dev_groups),
-        )
+        train_audit = audit_groups(train.y, on_train[i], train_groups)
+        dev_audit = audit_groups(dev.y, on_dev[i], dev_groups)
         results.append(
             Constrained(
                 slack=float(slack),

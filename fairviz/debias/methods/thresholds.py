@@ -42,14 +42,12 @@ def equalised_models(model: Model, train: Rows, targets: Sequence[float] = TARGE
         keys.append(groups.keys[group])
         chosen.append(_nearest((_above(mine, cuts) + _PRIOR * overall) / (len(mine) + _PRIOR), targets))
     unused = _unused_categories(train.Z)
-    return [
-        replace(model, threshold=common, group_thresholds=tuple(zip(keys, each, strict=True))).allowing(
-            unused
-        )
-        for common, each in zip(
-            cuts[_nearest(overall, targets)].tolist(), cuts[np.array(chosen)].T.tolist(), strict=True
-        )
-    ]
+    commons, own_cuts = cuts[_nearest(overall, targets)].tolist(), cuts[np.array(chosen)].T.tolist()
+    models = (
+        replace(model, threshold=common, group_thresholds=tuple(zip(keys, each, strict=True)))
+        for common, each in zip(commons, own_cuts, strict=True)
+    )
+    return [each.allowing(unused) for each in models]
 
 
 def fit_group_thresholds(baseline: Model, train: Rows, target_tpr: float | None = None) -> Model:

@@ -132,9 +132,8 @@ def play(
         soft = torch.sigmoid(_SHARPNESS * logits.index_select(1, positives))
         errors = logits.sigmoid_().sub_(targets).mul_(row_weights)
         errors.index_add_(1, positives, soft * (soft - 1) * tensor(_SHARPNESS * pull.T).index_select(1, cell))
-        extra_curvature = (
-            0.1 * _SHARPNESS**2 * (np.abs(pull) * counted).sum(axis=0) / len(y)
-        )  # a sigmoid bends by at most 0.1
+        # A sigmoid's second derivative is at most 0.1.
+        extra_curvature = 0.1 * _SHARPNESS**2 * (np.abs(pull) * counted).sum(axis=0) / len(y)
         curvature = row_weights.mean(1) / 4 + tensor(extra_curvature)
         velocity = _MOMENTUM * velocity - at.gradient(weights, errors) / at.hessian(curvature[:, None])
         weights = weights + velocity

@@ -97,21 +97,12 @@ def _outcome_panels(audits: Sequence[Audit]) -> list[tuple[str, Sequence[Line], 
 
 def inlp(stages: Sequence[InlpStage], at: int, last: int, columns: int = 4) -> Figure:
     steps = [each.step for each in stages]
-    leaks = [
-        Line([each.single_leak.auc if each.single_leak else None for each in steps], "one attribute"),
-        Line(
-            [each.intersection_leak.auc if each.intersection_leak else None for each in steps],
-            "combination",
-            SECOND,
-            "dash",
-        ),
-    ]
+    singles = [each.single_leak.auc if each.single_leak else None for each in steps]
+    combinations = [each.intersection_leak.auc if each.intersection_leak else None for each in steps]
+    leaks = [Line(singles, "one attribute"), Line(combinations, "combination", SECOND, "dash")]
+    ranks = [each.rank for each in steps]
     panels = [
-        (
-            "Rank",
-            [Line([each.rank for each in steps])],
-            {"range": [-0.06 * steps[0].rank, 1.08 * steps[0].rank]},
-        ),
+        ("Rank", [Line(ranks)], {"range": [-0.06 * ranks[0], 1.08 * ranks[0]]}),
         ("Leakage", leaks, {"range": [0.44, 1.04]}),
         *_outcome_panels([each.audit for each in steps]),
     ]

@@ -107,8 +107,7 @@ def _principal_components(points: np.ndarray, sites: np.ndarray) -> Projection:
     scale = np.abs(few - middle).max() or 1.0
     axes = np.eye(points.shape[1], 2)
     if np.ptp(few, axis=0).any():  # points at one place have no principal components
-        pca = PCA(2, svd_solver="randomized", iterated_power=2, random_state=0)
-        axes = pca.fit((few - middle) / scale).components_.T
+        axes = PCA(2, iterated_power=2, random_state=0).fit((few - middle) / scale).components_.T
 
     def project(data: np.ndarray) -> np.ndarray:
         return (data @ axes - middle @ axes) / scale
