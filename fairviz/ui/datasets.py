@@ -52,6 +52,7 @@ def choose(kind: Kind) -> Inputs:
             st.page_link(layout.page(LOADING_PAGE[kind]), label="Use your own data", icon=":material/upload:")
     if inputs.showing == OWN:
         link.put(kind, OWN)
+        workspace.linked |= workspace.deferred.pop(kind, {})
         running.lease(inputs.lease)
         if inputs.complete:
             layout.whose(f"Your file: {inputs.name}", own=True)
@@ -61,7 +62,7 @@ def choose(kind: Kind) -> Inputs:
             link.put("points", " ".join(f"{x:g},{y:g}" for x, y in workspace.drawing.present))
         layout.whose(names[DRAWN], own=True)
     else:
-        link.put("example", inputs.showing)
+        link.put(*((kind, OWN) if inputs.absence == "link" else ("example", inputs.showing)))
         layout.whose(f"Example: {names[inputs.showing]}")
     if inputs.absence == "link":
         layout.warning(
@@ -96,7 +97,7 @@ def why_absent(inputs: Inputs) -> tuple[str, str]:
         )
     if inputs.complete:
         return f"{inputs.name} is not loaded yet.", ""
-    named = f"It needs {' and '.join(inputs.awaited.values())}. " if inputs.awaited else ""
+    named = f"It needs {', '.join(inputs.awaited.values())}. " if inputs.awaited else ""
     return ABSENT.get(inputs.absence, "Load your file."), f"{named}Or choose an example in the sidebar."
 
 
@@ -141,3 +142,6 @@ def _follow_link(inputs: Inputs) -> None:
         inputs.showing = OWN
     elif upload:
         inputs.showing, inputs.absence = next(iter(EXAMPLES[inputs.kind])), "link"
+        workspace.deferred[inputs.kind] = dict(workspace.linked)
+        for name in ("threshold", "group", "model", "colour", "describe"):  # these mean nothing on other data
+            link.take(name)

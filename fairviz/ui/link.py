@@ -4,7 +4,7 @@ import streamlit as st
 
 from fairviz.ui import session
 
-TOKEN = "w"
+TOKEN, FOLLOW = "w", "follow"
 _SHARING = {"capture": "siting", "plans": "siting"}  # pages that have some settings in common
 _MOST = 50  # settings in one link
 
@@ -14,9 +14,17 @@ def begin(page: str) -> None:
     if "session" not in st.session_state:
         query = st.query_params.to_dict()
         mine = session.begin(query.get(TOKEN, ""))
-        if mine.address != (page, query):  # and so no mere refresh
-            _follow({name: text for name, text in query.items() if name != TOKEN})
+        if mine.address == (page, query):  # a refresh
+            pass
+        elif _hash(page, query) in mine.written:  # Back, most likely. Otherwise the page's script adds FOLLOW
+            st.session_state.unfollowed = True
+        else:
+            _follow({name: text for name, text in query.items() if name not in (TOKEN, FOLLOW)})
     session.keep()
+
+
+def _hash(page: str, query: dict[str, str]) -> int:
+    return hash((page, frozenset(query.items())))
 
 
 def _follow(query: dict[str, str]) -> None:
@@ -58,7 +66,7 @@ def end() -> None:
         key.removeprefix(scope): text for key, text in mine.workspace.linked.items() if key.startswith(scope)
     }
     query = st.session_state.outgoing | waiting | {TOKEN: session.token()}
-    mine.address = page(), query
+    mine.address, mine.written[_hash(page(), query)] = (page(), query), None
     session.keep()
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)

@@ -92,8 +92,20 @@ function letMenuLeadToStart() {
   });
 }
 
+// Tells the server which workspace an address typed into this tab should find.
+function noteLeaving(/** @type {Page} */ page) {
+  // biome-ignore lint/suspicious/noDocumentCookie: the cookie store is asynchronous, and needs HTTPS
+  addEventListener("pagehide", () => (document.cookie = `fairviz_last_tab=${page.tab}; path=/; samesite=lax`));
+}
+
+// The server takes an address that this workspace once wrote for Back, and ignores it. A pasted one is meant.
+function followIfPasted() {
+  const [opened] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (opened.type === "navigate") location.replace(`${opened.name}&follow=1`);
+}
+
 // biome-ignore lint/correctness/noUnusedVariables: page_script.py calls it, each time Streamlit mounts the script
-function start(/** @type {Page} */ { run, tab }) {
+function start(/** @type {Page} */ { run, tab, unfollowed }) {
   if (window.fairviz)
     return window.fairviz.run === run ? Object.assign(window.fairviz, { tab }) : reload(window.fairviz);
   window.fairviz = { run, tab };
@@ -102,4 +114,6 @@ function start(/** @type {Page} */ { run, tab }) {
   reportFailedDownloads();
   passOnPresentersKeys();
   letMenuLeadToStart();
+  noteLeaving(window.fairviz);
+  if (unfollowed) followIfPasted();
 }

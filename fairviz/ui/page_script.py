@@ -14,7 +14,9 @@ SCRIPT = files("fairviz.ui").joinpath("page.js").read_text(encoding="utf-8")
 
 
 def mount() -> None:
-    given = json.dumps({"run": host.RUN, "tab": visitor.tab()})
+    given = json.dumps(
+        {"run": host.RUN, "tab": visitor.tab(), "unfollowed": "unfollowed" in st.session_state}
+    )
     st.html(f"<script>{{\n{SCRIPT}\nstart({given});\n}}</script>", unsafe_allow_javascript=True, width=1)
 
 

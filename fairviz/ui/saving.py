@@ -29,6 +29,13 @@ def menu() -> None:
 
 
 def _open(source: Source) -> None:
-    session.current().workspace, page = file.load(source)
+    opened, page = file.load(source)
+    for kind, inputs in session.workspace().inputs.items():  # what is loaded here need not be loaded again
+        awaiting, showing = opened.inputs[kind], opened.inputs[kind].showing
+        for role, loaded in inputs.files.items():
+            if awaiting.awaited.get(role) == loaded.name:
+                awaiting.attach(role, loaded)
+                awaiting.show(showing)
+    session.current().workspace = opened
     st.session_state.opened = st.session_state.get("opened", 0) + 1  # a new key closes the menu
     st.session_state.turn_to = page

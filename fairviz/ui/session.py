@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass, field
 
 import streamlit as st
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
 from fairviz.ui.jobs.memory import weigh
 from fairviz.ui.server import host, visitor
@@ -25,6 +25,7 @@ class Session:
     tab: str = field(default_factory=visitor.tab)
     name: str = field(default_factory=lambda: secrets.token_hex(3))
     address: tuple[str, dict[str, str]] | None = None  # the page and the query that it last wrote
+    written: LRUCache[int, None] = field(default_factory=lambda: LRUCache(1_000))  # hashes of all it wrote
     used: float = 0.0
     own_link: bool = False  # this tab's first address was written for this browser
     absence: Absence = "link"  # why an upload that this tab's first address spoke of may not be here
@@ -61,7 +62,7 @@ def begin(token: str) -> Session:
         else:
             mine = [each for (owner, _), each in _kept.items() if owner == visitor.browser()]
             closed = [each for each in mine if not visitor.is_open(each.tab)]
-            found = max(closed, key=lambda each: each.used, default=None)
+            found = max(closed, key=lambda each: (each.tab == visitor.last_tab(), each.used), default=None)
         if found and visitor.is_open(found.tab):
             found = Session(found.workspace.copy(), address=found.address)
         session = st.session_state.session = found or Session(Workspace())

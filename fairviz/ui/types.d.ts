@@ -1,6 +1,6 @@
 // What page.js and chart.js are given by Python and Streamlit, and what they keep on the window.
 
-type Page = { run: string; tab: string; address?: string };
+type Page = { run: string; tab: string; address?: string; unfollowed?: boolean };
 type ChartInput = {
   data: { figure: string; height: number; name: string; textSize: number; clickable: boolean };
   parentElement: HTMLElement & { show?: (given: ChartInput) => () => void };

@@ -44,7 +44,7 @@ class _Saved(_Header):
     values: dict[str, str] = field(default_factory=dict)
     linked: dict[str, str] = field(default_factory=dict)
     plans: dict[str, PlanEdits] = field(default_factory=dict)
-    plan_left_out: bool = False
+    plans_left_out: tuple[str, ...] = ()
     drawing: Drawing = ()
     outline: str = ""  # its name. It is in the zip as "outline"
 
@@ -68,7 +68,7 @@ def save(workspace: Workspace, page: str, with_data: bool) -> bytes:
         workspace.values,
         workspace.linked,
         kept,
-        kept != plans or bool(workspace.absent_plan),
+        (*(name for name in plans if kept[name] != plans[name]), *workspace.absent_plans),
         workspace.drawing.present,
         workspace.outline.name if workspace.outline and with_data else "",
     )
@@ -125,7 +125,7 @@ def _restored(saved: _Saved, archive: zipfile.ZipFile) -> Workspace:
         plans={name: History(edits) for name, edits in saved.plans.items()},
         drawing=History(as_drawing(saved.drawing)),
         outline=Source(saved.outline, archive.read("outline")) if saved.outline else None,
-        absent_plan="saved" if saved.plan_left_out else "",
+        absent_plans=dict.fromkeys(saved.plans_left_out, "saved"),
     )
 
 

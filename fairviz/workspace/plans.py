@@ -24,6 +24,7 @@ class OwnPlan:
     k: int
     method: str
     file: str = ""  # that the sites began in
+    aside: bool = False  # a link has asked for another plan in its place
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,15 @@ class PlanEdits:
     fixed: tuple[int, ...] = ()
     own: tuple[OwnPlan, ...] = ()  # the latest last
     sites: str = ""  # the digest of the candidates that `fixed` and `own` refer to
+    drawn: int = 0  # in a drawing, how many points that digest covers: later ones change no site's number
 
     def fits(self, places: Places) -> bool:
         """Whether the fixed sites and own plans mean anything on these places."""
         spots = [*self.fixed, *(spot for plan in self.own for spot in plan.spots)]
-        return not spots or (self.sites == sites_digest(places) and all(_is_spot(s, places) for s in spots))
+        if not spots:
+            return True
+        then = replace(places, points=places.points[: self.drawn]) if self.drawn else places  # type: ignore[index]
+        return self.sites == sites_digest(then) and all(_is_spot(spot, places) for spot in spots)
 
     def on(self, places: Places) -> "PlanEdits":
         """Only what holds on these places."""
@@ -47,8 +52,9 @@ class PlanEdits:
 
     def shown(self) -> OwnPlan | None:
         """The visitor's plan for these very settings, if it holds every fixed site."""
-        plans = (each for each in self.own if (each.k, each.method) == (self.k, self.method))
-        return next((each for each in plans if set(self.fixed) <= set(each.spots)), None)
+        return next(
+            (each for each in self.own if self._stands_in(each) and set(self.fixed) <= set(each.spots)), None
+        )
 
     def k_range(self, places: Places) -> tuple[int, int]:
         most = count_sites(places) if places.arguments else len(np.unique(places.sites, axis=0))  # type: ignore[arg-type]
@@ -62,7 +68,7 @@ class PlanEdits:
         return min(max(self.k or usual, least), most)
 
     def with_fixed(self, rows: tuple[int, ...], places: Places) -> "PlanEdits":
-        return replace(self.on(places), fixed=rows, sites=sites_digest(places))
+        return replace(self.on(places), fixed=rows)._stamped(places)
 
     def with_plan(self, spots: tuple[Spot, ...], k: int, places: Places, file: str = "") -> "PlanEdits":
         """Fixed sites join it. A plan with more sites than `k` raises it."""
@@ -70,15 +76,25 @@ class PlanEdits:
         spots = with_existing(replace(places, fixed=edits.fixed), spots)
         plan = OwnPlan(spots, max(k, len(with_existing(places, spots))), self.method, file)
         others = replace(edits, k=plan.k).without_plan().own[-KEPT_PLANS:]
-        return replace(edits, k=plan.k, own=(*others, plan), sites=sites_digest(places))
+        return replace(edits, k=plan.k, own=(*others, plan))._stamped(places)
 
     def without_plan(self) -> "PlanEdits":
         """Without the visitor's plan for these settings."""
-        return replace(self, own=tuple(p for p in self.own if (p.k, p.method) != (self.k, self.method)))
+        return replace(self, own=tuple(p for p in self.own if not self._stands_in(p)))
+
+    def set_aside(self) -> "PlanEdits":
+        return replace(self, own=tuple(replace(p, aside=True) if self._stands_in(p) else p for p in self.own))
 
     def back_to(self, plan: OwnPlan) -> "PlanEdits":
-        fixed = tuple(row for row in self.fixed if row in plan.spots)
-        return replace(self, k=plan.k, method=plan.method, fixed=fixed)
+        fixed, others = (row for row in self.fixed if row in plan.spots), (p for p in self.own if p != plan)
+        there = replace(self, k=plan.k, method=plan.method, fixed=tuple(fixed), own=tuple(others)).set_aside()
+        return replace(there, own=(*there.own, replace(plan, aside=False)))
+
+    def _stands_in(self, plan: OwnPlan) -> bool:
+        return (plan.k, plan.method, plan.aside) == (self.k, self.method, False)
+
+    def _stamped(self, places: Places) -> "PlanEdits":
+        return replace(self, sites=sites_digest(places), drawn=0 if places.arguments else places.n)
 
 
 def sites_digest(places: Places) -> str:

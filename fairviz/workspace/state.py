@@ -24,22 +24,27 @@ class Workspace:
     )
     values: dict[str, str] = field(default_factory=dict)  # each control that was touched, as a link writes it
     linked: dict[str, str] = field(default_factory=dict)  # what a link said, until a page asks for it
+    deferred: dict[Kind, dict[str, str]] = field(
+        default_factory=dict
+    )  # what it said of an upload that is not here
     plans: dict[str, History[PlanEdits]] = field(
         default_factory=dict
     )  # by example, OWN, DRAWN or lesson step
     drawing: History[Drawing] = History(())
     outline: Source | None = None
-    absent_plan: Absence = ""
+    absent_plans: dict[str, Absence] = field(
+        default_factory=dict
+    )  # as `plans`: why an uploaded one is not there
     presenting: bool = False
     stopped: dict[Hashable, Any] = field(default_factory=dict)  # by job, what it had finished
 
     def copy(self) -> "Workspace":
         """For a second tab, which starts from the same work and then goes its own way."""
-        return replace(
-            self,
-            inputs={kind: copy(each) for kind, each in self.inputs.items()},
-            **{name: copy(getattr(self, name)) for name in ("values", "linked", "plans", "stopped")},
-        )
+        tables: dict[str, Any] = {
+            name: dict(part) for name, part in vars(self).items() if isinstance(part, dict)
+        }
+        tables["inputs"] = {kind: copy(each) for kind, each in self.inputs.items()}
+        return replace(self, **tables)
 
     def set_value(self, name: str, text: str) -> None:
         self.values.pop(name, None)

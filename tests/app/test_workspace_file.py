@@ -58,7 +58,7 @@ def test_data_is_saved_only_if_asked():
     assert not any(secret in content for secret in (b"Zanzibar", b"7.25", b"31.125"))
     opened, _ = file.load(Source("w", content))
     inputs = opened.inputs["labelled"]
-    assert (inputs.complete, inputs.absence, opened.absent_plan) == (False, "saved", "saved")
+    assert (inputs.complete, inputs.absence, opened.absent_plans) == (False, "saved", {"georgia": "saved"})
     opened.attach("labelled", "table", TABLE)
     assert inputs.complete and inputs.edits == worked_on().inputs["labelled"].edits
     assert [plan.k for plan in opened.plans["georgia"].present.own] == [4]
@@ -120,3 +120,10 @@ def test_a_copy_goes_its_own_way():
     twin.set_value("audit.rate", "tpr")
     twin.plans.clear()
     assert state(workspace) == state(worked_on())
+
+
+def test_a_plan_on_a_drawing_outlasts_more_dots_but_not_other_dots():
+    dots = np.arange(12.0).reshape(6, 2)
+    edits = PlanEdits().with_plan((0, 3), 2, data.clicked_places(dots[:4]))
+    assert edits.fits(data.clicked_places(dots))
+    assert not edits.fits(data.clicked_places(dots[1:])) and not edits.fits(data.clicked_places(dots[:3]))

@@ -119,7 +119,7 @@ def test_a_link_from_an_uploaded_plan_says_that_it_lacks_the_plan(visit):
     expect(finding(page)).to_contain_text("Your plan is unfair")
     settle(page)
     assert "31.25" not in page.url
-    expect(visit(page.url).get_by_text("links hold no data")).to_be_visible()
+    expect(visit(visit(page.url).url).get_by_text("links hold no data")).to_be_visible()
     refresh(page)
     expect(whose(page)).to_contain_text("Your plan, from plan.csv")
     expect(page.locator(".fv-warning")).to_have_count(0)
@@ -356,6 +356,11 @@ def test_a_saved_workspace_restores_the_view(with_table, visit, people, tmp_path
     saved = Source("mine", steps.download(page, "Save workspace", tmp_path).read_bytes())
     assert (b"00123" in saved.data) == with_data
 
+    steps.give(page.get_by_test_id("stPopoverBody").locator("input[type=file]"), saved)
+    expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
+    settle(page)
+    expect(finding(page)).to_have_text(said[0])
+
     other = visit("/lessons")
     press(other, "Workspace")
     steps.give(other.get_by_test_id("stPopoverBody").locator("input[type=file]"), saved)
@@ -369,3 +374,47 @@ def test_a_saved_workspace_restores_the_view(with_table, visit, people, tmp_path
     expect(detail(other)).to_have_text(said[1])
     go(other, "plans")
     assert sites(other) == mine
+
+
+def test_a_typed_address_finds_this_tabs_work_and_not_a_closed_tabs(with_table, server):
+    other = with_table.context.new_page()
+    other.goto(server)
+    settle(other)
+    other.close()
+    with_table.goto(f"{server}/audit")
+    expect(whose(with_table)).to_have_text("Your file: people.csv")
+
+
+def test_back_across_a_typed_address_keeps_the_settings_and_a_pasted_link_does_not(visit, server):
+    page = visit("/plans?example=georgia&k=4")
+    link = page.url
+    page.goto(f"{server}/capture")
+    settle(page)
+    enter(page, K, 8)
+    while "/plans" not in page.url:
+        page.go_back()
+    settle(page)
+    expect(k_box(page)).to_have_value("8")
+    page.goto(link)
+    expect(k_box(page)).to_have_value("4")
+
+
+def test_a_link_sets_an_own_plan_aside(visit, server):
+    page = dragged(visit)
+    mine = sites(page)
+    page.goto(f"{server}/plans?example=georgia&k=6")
+    expect(page.locator(".fv-warning")).to_contain_text("set aside: a link asked for another")
+    settle(page)
+    press(page, "Back to my plan")
+    assert sites(page) == mine
+
+
+def test_a_link_from_an_upload_keeps_its_notice_and_waits_for_the_file(visit, people):
+    page = visit(visit("/audit?labelled=own&rate=fpr&threshold=0.9").url)
+    expect(page.get_by_text("links hold no data")).to_be_visible()
+    page = visit("/audit?labelled=own&rate=fpr&threshold=0.9")
+    expect(page.get_by_text("A probability of 0.5 or more")).to_be_visible()
+    go(page, "data")
+    steps.upload(page, "table", csv(people))
+    go(page, "audit")
+    expect(detail(page)).to_contain_text("A score of 0.9 or more")

@@ -12,6 +12,7 @@ from fairviz.ui.jobs.pool import POOL, Job, Owner, key_of
 from fairviz.ui.server import visitor
 
 T = TypeVar("T")
+STOPPED = "Stopped before the result was ready."
 PATIENCE = 0.7  # seconds that a page waits before it shows progress instead
 
 
@@ -35,7 +36,7 @@ def compute(function: Callable[..., T], *arguments: Any) -> T:
 def attempt(function: Callable[..., T], *arguments: Any) -> T | None:
     """As `compute`, but the page goes on, with None, while the job runs."""
     if (key := key_of(function, arguments)) in _stopped():
-        _offer_restart(key, "Stopped.")
+        _offer_restart(key, STOPPED)
         return None
     job = _start(function, arguments)
     if job.done.wait(PATIENCE):
@@ -49,7 +50,7 @@ def stream(function: Callable[..., Iterator[T]], *arguments: Any) -> tuple[tuple
     if (key := key_of(function, arguments)) in _stopped():
         so_far = _stopped()[key]
         with st.sidebar if so_far else st.container():
-            _offer_restart(key, "Stopped. What had finished is shown." if so_far else "Stopped.")
+            _offer_restart(key, "Stopped. What had finished is shown." if so_far else STOPPED)
         return (so_far, True) if so_far else halt()
     job = _start(function, arguments)
     job.started.wait(PATIENCE)

@@ -26,6 +26,11 @@ def tab() -> str:
     return streamlit_internals.session_id()
 
 
+def last_tab() -> str | None:
+    """The one that this browser last closed or left for another address, as the page's script noted."""
+    return st.context.cookies.get("fairviz_last_tab")
+
+
 def is_open(tab: str) -> bool:
     return streamlit_internals.is_connected(tab)
 

@@ -72,7 +72,7 @@ class ProblemState:
     def upload(self, source: Source) -> None:
         """An uploaded plan brings its own k."""
         self.push(self.edits.with_plan(planning.read_spots(source, self.places), 0, self.given, source.name))
-        session.workspace().absent_plan = ""
+        session.workspace().absent_plans.pop(self.name, None)
 
     def follow_link(self, with_plan: bool) -> None:
         """Read the link, and write it. Only `with_plan` does it speak of the method and of an own plan."""
@@ -85,7 +85,9 @@ class ProblemState:
             link.put("fix", sites.write_numbers(edits.fixed))
         if with_plan:
             link.put("method", edits.method)
-        if with_plan and (plan := edits.shown()):
+        if with_plan and self.name in session.workspace().absent_plans and not edits.shown():
+            link.put("plan", OWN)
+        elif with_plan and (plan := edits.shown()):
             if private or plan.file:  # nothing that began in an upload travels in a link
                 link.put("plan", OWN)
             else:
@@ -103,20 +105,25 @@ class ProblemState:
                 sites.read_numbers(said["fix"], self.given) if "fix" in said else (), self.given
             )
             if spots := tuple(sites.read_spot(text, self.given) for text in said.get("sites", "").split()):
-                return edits.with_plan(spots, edits.k_for(self.given), self.given)
-        if "plan" in said and session.current().own_link and edits.shown():
-            return edits
+                shown = edits.shown()
+                same = shown and shown.spots == spots
+                return (
+                    edits if same else edits.set_aside().with_plan(spots, edits.k_for(self.given), self.given)
+                )
+        uploaded = [each for each in edits.own if each.file and each.k == edits.k]
+        if "plan" in said and session.current().own_link and uploaded:
+            return edits.back_to(uploaded[-1])
         if "plan" in said and not session.workspace().inputs["places"].absence:
-            session.workspace().absent_plan = session.current().absence
-        return edits.without_plan() if with_plan else edits
+            session.workspace().absent_plans[self.name] = session.current().absence
+        return edits.set_aside() if with_plan else edits
 
     def notices(self) -> None:
         """Say so whenever the plan on screen is not the one that the visitor made or expects."""
         workspace, edits = session.workspace(), self.edits
-        if workspace.absent_plan:
-            words = f"{ABSENT[workspace.absent_plan]} This is not that plan: load it under “Audit a plan from a file”."
+        if (absence := workspace.absent_plans.get(self.name)) and not edits.shown():
+            words = f"{ABSENT[absence]} This is not that plan: load it under “Audit a plan from a file”."
             if _notice(words, "Dismiss"):
-                workspace.absent_plan = ""
+                del workspace.absent_plans[self.name]
                 st.rerun()
         if not self.history.present.fits(self.given):
             words = "Your plan and fixed sites are set aside, because the candidate sites have changed since."
@@ -131,6 +138,7 @@ class ProblemState:
                 if plan.k == edits.k and plan.method != edits.method
                 else why
             )
+            why = "a link asked for another" if plan.aside else why
             which = f"from {plan.file}" if plan.file else f"of {count(len(plan.spots), 'site')}"
             if _notice(f"Your plan {which} is set aside: {why}. This one is computed.", "Back to my plan"):
                 self.push(edits.back_to(plan))

@@ -88,7 +88,7 @@ def _by_key(row_filter: RowFilter, column: str, file: str, labels: np.ndarray) -
         raise InputError(f"{file} spells {cells.quoted(twice)} in more than one way. Keep one spelling.")
     row_filter.note(f'Costs were matched to the points by "{column}".')
     if absent.size:
-        row_filter.note(f"{file} has no costs for {cells.quoted(absent)}.")
+        row_filter.note(f"{file} lists no trips that start at {cells.quoted(absent)}.")
     if spare.size:
         row_filter.note(f"The costs for {cells.quoted(spare)} belong to no point, and were not used.")
     return found
