@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         type=options.number,
         metavar="X",
-        help="a score of X or more is positive (default: 0.5 for probabilities, 0 for margins)",
+        help="a score of X or more is positive (default: 0.5 for probabilities, 0 for log-odds)",
     )
     parser.add_argument("--fail-on-findings", action="store_true", help="exit 1 if a gap is beyond chance")
     parser.add_argument(

@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--slack",
         type=options.number,
         metavar="NU",
-        help=f"the gap allowed, or inf for any (default: {SLACK.default})",
+        help=f"a group's allowed gap over its share of positives, or inf for any (default: {SLACK.default})",
     )
     options.add_settings(constrained, ConstraintSettings, skip={"groups"})
     results.add_outputs(parser)

@@ -54,7 +54,6 @@ def graph():
 
 def test_no_modules_import_each_other_in_a_circle(graph):
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    imports["fairviz.ui.server.host"].discard("fairviz.ui.session")  # it only loads that module early
     assert set(graphlib.TopologicalSorter(imports).static_order()) == graph.modules
 
 

@@ -50,7 +50,7 @@ class Siting(Settings):
     time_limit: float = setting(
         60.0,
         "Time limit in seconds",
-        "After this, the exact method gives its best plan so far, unproved.",
+        "After this many seconds, the exact method gives its best plan so far, unproved.",
         low=1,
         high=86_400,
         expert=True,

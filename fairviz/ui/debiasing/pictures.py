@@ -68,7 +68,7 @@ def bands(grid: Slacks, chosen: SlackModel, most: int | None = 10, key: str = "b
     total = len(chosen.fit.keys)
     layout.heading(
         "What the slack allows"
-        + (f": the {most} most strained of {total:,} groups" if most and total > most else ""),
+        + (f": the {most} of {total:,} groups that need most of it" if most and total > most else ""),
         "Constraints are off, so no band applies. ● is the gap on train, and ○ on dev."
         if chosen is grid.off
         else "The bar is the allowed band. On train, ● is inside it and ✕ outside. ○ is the gap on dev.",

@@ -27,10 +27,6 @@ def workshop() -> bool:
     return bool(os.environ.get(WORKSHOP_VARIABLE))
 
 
-def _import_ahead() -> None:
-    import fairviz.ui.session  # noqa: F401
-
-
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     streamlit_internals.stay_offline()
@@ -39,6 +35,5 @@ async def lifespan(app: object) -> AsyncIterator[None]:
         stop := signal.getsignal(signal.SIGINT)
     ):
         stopping.on_interrupt(stop)  # the web server's own stop waits for every connection
-    threading.Thread(target=_import_ahead, daemon=True).start()  # while the browser loads its scripts
     yield
     POOL.cancel_all()
