@@ -51,7 +51,7 @@ def lead(verdict: Verdict) -> tuple[str, str]:
 
 def spread(audit: Audit) -> str:
     """How many groups stand out, and whether only combinations do."""
-    table, alone = audit.table, tables.found_alone(audit)
+    table, alone = tables.ranked(audit), tables.found_alone(audit)
     if not audit.findings:
         said = f"None of the {len(table):,} groups is beyond chance."
     else:
@@ -62,7 +62,7 @@ def spread(audit: Audit) -> str:
         return f"{said} “{alone['short'].iloc[0]}” would be{also}, if only single attributes were checked."
     if not audit.findings:
         return f"{said} That is no proof: a small group can hide a gap."
-    if audit.groups.known.depths.min() == 1 and table.query("finding")["depth"].min() > 1:
+    if audit.groups.known.depths.min() == 1 and table["depth"][table["finding"]].min() > 1:
         return f"{said} No attribute alone is: the gaps show only in combinations."
     return said
 

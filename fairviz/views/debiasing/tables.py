@@ -1,5 +1,7 @@
 """Groups in reading order, and tables as people read them."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 
@@ -8,8 +10,9 @@ from fairviz.views.debiasing.words import MEASURES, UNKNOWN, short_names
 from fairviz.views.listing import Listing
 
 PERCENT, SIGNED = "%.1f%%", "%+.1f"
-
-
+_ranked: WeakKeyDictionary[Audit, pd.DataFrame] = (
+    WeakKeyDictionary()
+)  # a page asks for one audit's many times
 FEW = 5  # a group with fewer rows to count is among the worst only as a finding
 
 
@@ -19,9 +22,17 @@ def ranked(audit: Audit, before: Audit | None = None) -> pd.DataFrame:
     The worse off come first, their findings ahead, then the favoured findings, and then the rest. Given
     `before`, the stronger evidence of then and now counts, so that a group whose gap closed stays in view.
     """
+    if before is not None:
+        return _rank(audit, before)
+    if audit not in _ranked:
+        _ranked[audit] = _rank(audit, audit)
+    return _ranked[audit]
+
+
+def _rank(audit: Audit, before: Audit) -> pd.DataFrame:
     table, worse = audit.table, MEASURES[audit.rate].worse
-    harm = np.fmax(*(worse * each.gaps for each in (audit, before or audit)))
-    evidence = np.fmax(*(worse * each.chance.evidence for each in (audit, before or audit)))
+    harm = np.fmax(*(worse * each.gaps for each in (audit, before)))
+    evidence = np.fmax(*(worse * each.chance.evidence for each in (audit, before)))
     found, behind = table["finding"].to_numpy(), harm > 0
     harmed = found & (worse * audit.gaps > 0)
     order = np.lexsort(
@@ -34,7 +45,8 @@ def ranked(audit: Audit, before: Audit | None = None) -> pd.DataFrame:
 
 def leading(audit: Audit) -> pd.Series:
     """The finding to name: the surest harm or, without any, the surest favour."""
-    return ranked(audit).query("finding").iloc[0]
+    table = ranked(audit)
+    return table.iloc[table["finding"].argmax()]
 
 
 def found_alone(audit: Audit) -> pd.DataFrame:
