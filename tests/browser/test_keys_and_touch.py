@@ -5,18 +5,13 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import settle
 from fairviz.views.siting.player import script
+from tests.browser.steps import pixel_of, player
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 
 
-def player(page, expression):
-    return page.locator(".fv-player").evaluate(f"({{player: p}}) => {expression}")
-
-
 def site(page, slot):
-    x, y = player(page, f"['x', 'y'].map((axis) => p.picture.camera[axis](p.scene.sites[{slot}][axis]))")
-    box = page.locator(".fv-player canvas").bounding_box()
-    return box["x"] + x, box["y"] + y
+    return pixel_of(page, f"p.scene.sites[{slot}]")
 
 
 def present(page):
@@ -177,3 +172,9 @@ def test_quick_clicks_are_kept_and_a_drawings_history_comes_from_python(new_page
         }"""
     )
     assert sent == [[1], [1, 2], [1, 2, 3], "undo", "redo", [4]]
+
+
+def test_columns_stack_beside_the_sidebar_in_a_narrow_window(visit):
+    page = visit("/plans")
+    page.set_viewport_size({"width": 800, "height": 900})
+    expect(page.get_by_test_id("stColumn").first).to_have_css("min-width", "100%")

@@ -9,33 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import settle
 from fairviz.views.siting.player import script
-
-
-def player(page, expression):
-    """Evaluate `expression` with the page's player as `p`."""
-    return page.locator(".fv-player").evaluate(f"({{player: p}}) => {expression}")
-
-
-def pixel_of(page, thing):
-    x, y = player(page, f"[p.picture.camera.x({thing}.x), p.picture.camera.y({thing}.y)]")
-    box = page.locator(".fv-player canvas").bounding_box()
-    return box["x"] + x, box["y"] + y
-
-
-def drag(page, slot, dx, dy):
-    x, y = pixel_of(page, f"p.scene.sites[{slot}]")
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + dx, y + dy, steps=3)
-    page.mouse.up()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def finding(page):
-    return page.locator(".fv-finding")
+from tests.browser.steps import button, drag, finding, pixel_of, player
 
 
 def download(page, name, path):

@@ -44,6 +44,7 @@ def test_the_wheel_holds_the_scripts_and_none_of_the_tools_that_check_them(insta
     names = zipfile.ZipFile(next(installed["cwd"].glob("*.whl"))).namelist()
     scripts = {each.relative_to(ROOT).as_posix() for each in (ROOT / "fairviz").rglob("*.js")}
     assert {name for name in names if name.endswith((".js", ".ts", "package.json"))} == scripts
+    assert "fairviz/data/examples/bundled/CREDITS.toml" in names
 
 
 def test_each_command_runs(installed, people):
