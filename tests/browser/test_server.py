@@ -105,7 +105,7 @@ def test_ctrl_c_ends_a_jobs_process_even_if_the_job_does_not_listen(heartbeat, t
     program = f"""if True:
         import sys, time
         from fairviz import cli, parallel
-        from fairviz.ui.jobs import POOL, Owner
+        from fairviz.ui.jobs.pool import POOL, Owner
 
         def work(progress):
             with parallel.killable({heartbeat}) as call:
